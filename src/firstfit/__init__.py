@@ -1,0 +1,1 @@
+"""firstfit: the first models to try on a table, tuned without leaks."""

@@ -1,0 +1,1 @@
+"""Model families: one module each, listed in `table`, all behind the interface in `family`."""

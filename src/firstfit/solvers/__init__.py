@@ -1,0 +1,1 @@
+"""Numerical solvers. They see arrays and know nothing of files or families."""
