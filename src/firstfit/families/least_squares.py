@@ -1,0 +1,14 @@
+"""Ordinary least squares, on the target or on class indicators."""
+
+from firstfit.families.squared_error import SquaredErrorFamily
+
+
+class LeastSquares(SquaredErrorFamily):
+    name = "least_squares"
+    title = "least squares"
+    method = "ordinary least squares (for classes, on their indicators)"
+    citation = "Hastie, Tibshirani and Friedman (2009), The Elements of Statistical Learning, 2nd edition"
+    tasks = ("classification", "regression")
+
+
+FAMILY = LeastSquares()
