@@ -17,7 +17,7 @@ LEAF_ROWS = 64
 
 class Tree(NamedTuple):
     points: Floats
-    """(leaves, columns, slots): a leaf's distances are computed a column at a time, in vector instructions."""
+    """(leaves, columns, slots): a leaf's distances are summed column by column, in vector instructions."""
     rows: Ints
     """(leaves, slots): the row in each slot, or -1."""
     boxes: Floats

@@ -17,67 +17,74 @@ from firstfit.solvers.row_space import GRAM_CONDITION, row_blocks, row_space, tr
 
 
 @dataclass(frozen=True)
-class _Problem:
-    x: Floats
-    targets: Array
-    root_weights: Floats
-    centre: Floats
-    mean: Floats
+class Design:
+    """A problem without an intercept, whose rows need not be in memory together."""
+
+    rows: int
+    columns: int
+    block: Callable[[slice], Floats]
+    """Some rows, with their targets in further columns."""
+    offsets: Floats
+    """The length that centring took from each column."""
+    null: Floats
+    """A unit vector that centring made orthogonal to all columns and targets, or zeros."""
 
     def blocks(self) -> Iterator[Floats]:
-        """The centred and weighted columns, with the targets beside them."""
-        columns, width = len(self.centre), len(self.centre) + len(self.mean)
-        for rows in row_blocks(len(self.x), width):
-            block = np.empty((len(self.root_weights[rows]), width))
-            np.subtract(self.x[rows], self.centre, out=block[:, :columns])
-            np.subtract(self.targets[rows], self.mean, out=block[:, columns:])
-            block *= self.root_weights[rows, None]
-            yield block
-
-    @property
-    def offsets(self) -> Floats:
-        return self.centre * np.linalg.norm(self.root_weights)
+        return map(self.block, row_blocks(self.rows, self.columns))
 
 
 def ridge_path(
     x: Floats, targets: Array, weights: Floats, alphas: Sequence[float]
 ) -> tuple[Floats, Floats, list[Floats]]:
     """The means of `x` and of `targets` (rows, functions), and each alpha's W (functions, columns)."""
-    problem = _Problem(
-        x, targets, np.sqrt(weights), weighted_mean(x, weights), weighted_mean(targets, weights)
+    centre, mean, roots = weighted_mean(x, weights), weighted_mean(targets, weights), np.sqrt(weights)
+
+    def block(rows: slice) -> Floats:
+        both = np.empty((len(roots[rows]), len(centre) + len(mean)))
+        np.subtract(x[rows], centre, out=both[:, : len(centre)])
+        np.subtract(targets[rows], mean, out=both[:, len(centre) :])
+        both *= roots[rows, None]
+        return both
+
+    length = np.linalg.norm(roots)
+    return (
+        centre,
+        mean,
+        solve_path(Design(len(x), len(centre), block, centre * length, roots / length), alphas),
     )
-    values, solve = _column_gram(problem) if len(x) > x.shape[1] else _row_gram(problem)
+
+
+def solve_path(design: Design, alphas: Sequence[float], condition: float = GRAM_CONDITION) -> list[Floats]:
+    """Each alpha's W. The Gram matrix is trusted up to the given condition number."""
+    values, solve = _column_gram(design) if design.rows > design.columns else _row_gram(design)
     # As in `row_space`, what is left of a large offset is rounding.
-    noise = 1e-20 * np.max(problem.offsets**2, initial=0)
-    floor = values.max(initial=0) / GRAM_CONDITION + noise - values.min(initial=np.inf)
+    noise = 1e-20 * np.max(design.offsets**2, initial=0)
+    floor = values.max(initial=0) / condition + noise - values.min(initial=np.inf)
     solutions = {alpha: solve(alpha) for alpha in alphas if alpha > floor}
     if delicate := [alpha for alpha in alphas if alpha not in solutions]:
-        solutions.update(zip(delicate, _orthogonal_path(problem, delicate), strict=True))
-    return problem.centre, problem.mean, [np.ascontiguousarray(solutions[alpha].T) for alpha in alphas]
+        solutions.update(zip(delicate, _orthogonal_path(design, delicate), strict=True))
+    return [np.ascontiguousarray(solutions[alpha].T) for alpha in alphas]
 
 
-def _column_gram(problem: _Problem) -> tuple[Floats, Callable[[float], Floats]]:
-    columns = len(problem.centre)
-    gram = np.asarray(sum(block.T @ block for block in problem.blocks()))
-    values, vectors = np.linalg.eigh(gram[:columns, :columns])
-    projected = vectors.T @ gram[:columns, columns:]
+def _column_gram(design: Design) -> tuple[Floats, Callable[[float], Floats]]:
+    gram = np.asarray(sum(block.T @ block for block in design.blocks()))[: design.columns]
+    values, vectors = np.linalg.eigh(gram[:, : design.columns])
+    projected = vectors.T @ gram[:, design.columns :]
     return values, lambda alpha: vectors @ (projected / (values + alpha)[:, None])
 
 
-def _row_gram(problem: _Problem) -> tuple[Floats, Callable[[float], Floats]]:
-    (block,) = problem.blocks()
-    x, targets = np.hsplit(block, [len(problem.centre)])
+def _row_gram(design: Design) -> tuple[Floats, Callable[[float], Floats]]:
+    x, targets = np.hsplit(design.block(slice(None)), [design.columns])
     gram = x @ x.T
-    # Centring leaves one null direction. The targets have no part in it, so any eigenvalue will do.
-    null = problem.root_weights / np.linalg.norm(problem.root_weights)
-    values, vectors = np.linalg.eigh(gram + gram.diagonal().mean() * np.outer(null, null))
+    # The targets have no part in the null direction, so any eigenvalue will do for it.
+    values, vectors = np.linalg.eigh(gram + gram.diagonal().mean() * np.outer(design.null, design.null))
     projected = vectors.T @ targets
     return values, lambda alpha: x.T @ (vectors @ (projected / (values + alpha)[:, None]))
 
 
-def _orthogonal_path(problem: _Problem, alphas: Sequence[float]) -> Iterator[Floats]:
-    x, targets = np.hsplit(triangular_factor(problem.blocks()), [len(problem.centre)])
-    space = row_space(x, problem.offsets)
+def _orthogonal_path(design: Design, alphas: Sequence[float]) -> Iterator[Floats]:
+    x, targets = np.hsplit(triangular_factor(design.blocks()), [design.columns])
+    space = row_space(x, design.offsets)
     rank = len(space.core)
     reduced = np.hstack([space.core, space.left.T @ targets])
     for alpha in alphas:

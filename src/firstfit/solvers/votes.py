@@ -11,7 +11,7 @@ TIE = 1 + 1e-12
 
 
 def vote(labels: Ints, ks: Ints, weights: Floats, nearest_wins: bool, winners: Ints, counts: Array) -> None:
-    """Fill `winners` (ks, queries) and `counts` (ks, queries, classes) from labels (queries, nearest first)."""
+    """Fill `winners` (ks, queries) and `counts` (ks, queries, classes) from the neighbours' labels."""
     step = max(1, BLOCK_CELLS // (len(ks) * len(weights)))
     for start in range(0, len(labels), step):
         rows = slice(start, start + step)
