@@ -113,7 +113,7 @@ def _tree_seconds(columns: int) -> float:
 
 
 def _product_seconds(rows: int, columns: int) -> float:
-    return 1e-6 + 1e-8 * columns + rows * (1.5e-10 + 1e-11 * columns)
+    return 1e-6 + 2e-8 * columns + rows * (3.5e-10 + 1.5e-11 * columns)
 
 
 def _query_seconds(shape: Shape) -> float:

@@ -12,7 +12,7 @@ import numpy as np
 from firstfit.arrays import Floats, Ints
 
 BLOCK_CELLS = 2**17
-FULL_HESSIAN_PARAMETERS = 1200
+FULL_HESSIAN_PARAMETERS = 800
 CLASS_HESSIAN_CELLS = 2**24
 DAMPING = 1e-10
 """Added to the Hessian, as a share of its diagonal, so that collinear columns leave it invertible."""
@@ -31,6 +31,7 @@ class CrossEntropy:
         classes, self.width = int(y.max()) + 1, x.shape[1] + 1
         self.functions = classes if classes > 2 else 1
         self.total_weight = float(weights.sum())
+        self.initial_curvature = self.total_weight * (classes - 1) / classes**2
         step = max(256, BLOCK_CELLS // (self.width + 3 * self.functions))
         self._blocks = []
         for start in range(0, len(x), step):

@@ -21,9 +21,12 @@ TOLERANCE = 1e-10
 """Stop when a full step promises less than this share of the objective."""
 NEGLIGIBLE_LOSS = 1e-14
 """Or less than this per row: separable classes without a penalty have no optimum to reach."""
+PROVEN_GAP = 1e-5
+"""A promise made without this C's Hessian counts only if the objective is provably this near its minimum."""
+CHEAP_HESSIAN = 8
 MAX_ITERATIONS = 2000
 MAX_HALVINGS = 60
-HISTORY = 20
+HISTORY = 12
 
 
 @dataclass(frozen=True)
@@ -79,39 +82,52 @@ class _Descent:
         self._price = loss.curvature_price
         self.parameters = np.zeros((loss.functions, loss.width))
         self._value, self._gradient = loss(self.parameters)
+        self._history: deque[tuple[Floats, Floats]] = deque(maxlen=HISTORY)
+        """Steps, and how they changed the gradient of the loss alone."""
+        self._inverse: Callable[[Floats], Floats] | None = None
+        self._age = 0
 
     def minimize(self, penalties: Floats) -> bool:
-        history: deque[tuple[Floats, Floats]] = deque(maxlen=HISTORY)
-        age = np.inf
+        # Where the Hessian is dear, begin with the last one or with none.
+        renew, renewed = self._price < CHEAP_HESSIAN or not penalties.any(), False
         for _ in range(MAX_ITERATIONS):
-            if age > self._price:
-                inverse, age = self._loss.inverse_curvature(self.parameters, penalties), 0
-                history.clear()
+            if renew := renew or self._age > self._price:
+                self._inverse = self._loss.inverse_curvature(self.parameters, penalties)
+                self._history.clear()
+                self._age, renewed = 0, True
             objective = self._value + _penalty(self.parameters, penalties)
-            gradient = self._gradient + penalties * self.parameters
-            direction = -self._balanced(_two_loops(self._balanced(gradient), history, inverse))
+            gradient = self._balanced(self._gradient + penalties * self.parameters)
+            direction = -self._balanced(self._two_loops(gradient, penalties))
             promise = -np.vdot(gradient, direction)
-            if abs(promise) <= TOLERANCE * objective + NEGLIGIBLE_LOSS * self._loss.total_weight:
+            enough = TOLERANCE * objective + NEGLIGIBLE_LOSS * self._loss.total_weight
+            if abs(promise) <= enough and (renewed or _gap(gradient, penalties) <= PROVEN_GAP * objective):
                 return True
-            step = self._advance(direction, penalties, objective, promise) if promise > 0 else None
-            if step is None:
-                if age == 0:
-                    return False
-                age = np.inf
-                continue
-            change = self._gradient + penalties * self.parameters - gradient
-            if np.vdot(step, change) > 0:
-                history.append((step, change))
-            age += 1
+            moved = promise > 1e-3 * enough and self._advance(direction, penalties, objective, promise)
+            if renew and not moved:
+                return False
+            renew = not moved
         return False
+
+    def _two_loops(self, gradient: Floats, penalties: Floats) -> Floats:
+        """The product of the gradient with the estimated inverse Hessian."""
+        pairs = [(step, change + penalties * step) for step, change in self._history]
+        curvatures, shares = [np.vdot(*pair) for pair in pairs], []
+        for (step, change), curvature in zip(pairs[::-1], curvatures[::-1], strict=True):
+            shares.append(np.vdot(step, gradient) / curvature)
+            gradient = gradient - shares[-1] * change
+        inverse = self._inverse or (lambda vector: vector / (self._loss.initial_curvature + penalties))
+        direction = inverse(gradient)
+        if pairs:
+            direction *= curvatures[-1] / np.vdot(pairs[-1][1], inverse(pairs[-1][1]))
+        for (step, change), curvature, share in zip(pairs, curvatures, shares[::-1], strict=True):
+            direction += (share - np.vdot(change, direction) / curvature) * step
+        return direction
 
     def _balanced(self, parameters: Floats) -> Floats:
         """The functions of many classes sum to zero at the optimum, so every step keeps them so."""
         return parameters - parameters.mean(axis=0) if len(parameters) > 1 else parameters
 
-    def _advance(
-        self, direction: Floats, penalties: Floats, objective: float, promise: float
-    ) -> Floats | None:
+    def _advance(self, direction: Floats, penalties: Floats, objective: float, promise: float) -> bool:
         """Take the longest step that keeps a share of its promise (Armijo's rule), if there is one."""
         length = 1.0
         for _ in range(MAX_HALVINGS):
@@ -119,25 +135,20 @@ class _Descent:
             value, gradient = self._loss(trial)
             gain = objective - value - _penalty(trial, penalties)
             if gain >= 1e-4 * length * promise:
+                if np.vdot(direction, gradient - self._gradient) > 0:
+                    self._history.append((length * direction, gradient - self._gradient))
                 self.parameters, self._value, self._gradient = trial, value, gradient
-                return length * direction
+                self._age += 1
+                return True
             # The minimum of the parabola through what is known, which is at most about half as far.
             length *= max(0.1, length * promise / (2 * (length * promise - gain)))
-        return None
+        return False
 
 
 def _penalty(parameters: Floats, penalties: Floats) -> float:
     return float(np.vdot(parameters * penalties, parameters)) / 2
 
 
-def _two_loops(
-    gradient: Floats, history: Sequence[tuple[Floats, Floats]], inverse: Callable[[Floats], Floats]
-) -> Floats:
-    shares = []
-    for step, change in reversed(history):
-        shares.append(np.vdot(step, gradient) / np.vdot(step, change))
-        gradient = gradient - shares[-1] * change
-    direction = inverse(gradient)
-    for (step, change), share in zip(history, reversed(shares), strict=True):
-        direction += (share - np.vdot(change, direction) / np.vdot(step, change)) * step
-    return direction
+def _gap(gradient: Floats, penalties: Floats) -> float:
+    """How far the weights can be above their minimum, by the penalty's curvature alone."""
+    return float((gradient[:, :-1] ** 2 / penalties[:-1]).sum()) / 2

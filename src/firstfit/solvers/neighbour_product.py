@@ -19,8 +19,9 @@ UNDERFLOW = 1e-30
 
 def search(x: Floats, queries: Floats, k: int) -> Ints:
     """(queries, k): the nearest rows of `x`, nearest first."""
-    centre = x[:TILE_ROWS].mean(axis=0)
-    scale = 1 / (np.abs(x[:TILE_ROWS] - centre).max(initial=0) or 1)
+    sample = x[: 8 + 2**16 // (x.shape[1] + 1)]
+    centre = sample.mean(axis=0)
+    scale = 1 / (np.abs(sample - centre).max(initial=0) or 1)
     # The rounding of a float32 dot product and of its inputs, as a share of the two squared lengths.
     slack = (x.shape[1] + 8) * 2.0**-23
     points, norms = _single_precision(x, centre, scale)
