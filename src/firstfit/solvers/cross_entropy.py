@@ -52,7 +52,7 @@ class CrossEntropy:
         for block in self._blocks:
             scores = parameters @ block.x
             losses, slopes = _binomial(scores, block) if self.functions == 1 else _multinomial(scores, block)
-            loss += losses @ block.weights
+            loss += float(losses @ block.weights)
             gradient += slopes @ block.x.T
         return loss, gradient
 

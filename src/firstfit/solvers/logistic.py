@@ -98,7 +98,7 @@ class _Descent:
             objective = self._value + _penalty(self.parameters, penalties)
             gradient = self._balanced(self._gradient + penalties * self.parameters)
             direction = -self._balanced(self._two_loops(gradient, penalties))
-            promise = -np.vdot(gradient, direction)
+            promise = -float(np.vdot(gradient, direction))
             enough = TOLERANCE * objective + NEGLIGIBLE_LOSS * self._loss.total_weight
             if abs(promise) <= enough and (renewed or _gap(gradient, penalties) <= PROVEN_GAP * objective):
                 return True

@@ -13,7 +13,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from firstfit.arrays import Array, Floats
-from firstfit.solvers.row_space import GRAM_CONDITION, row_blocks, row_space, triangular_factor, weighted_mean
+from firstfit.solvers.row_space import (
+    GRAM_CONDITION,
+    row_blocks,
+    row_space,
+    triangular_factor,
+    upper_triangle,
+    weighted_mean,
+)
 
 
 @dataclass(frozen=True)
@@ -88,5 +95,5 @@ def _orthogonal_path(design: Design, alphas: Sequence[float]) -> Iterator[Floats
     rank = len(space.core)
     reduced = np.hstack([space.core, space.left.T @ targets])
     for alpha in alphas:
-        factor = np.linalg.qr(np.vstack([reduced, np.sqrt(alpha) * np.eye(*reduced.shape)]), mode="r")
+        factor = upper_triangle(np.vstack([reduced, np.sqrt(alpha) * np.eye(*reduced.shape)]))
         yield space.basis @ np.linalg.solve(factor[:rank, :rank], factor[:rank, rank:])

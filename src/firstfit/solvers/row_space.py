@@ -27,13 +27,17 @@ def weighted_mean(x: Array, weights: Floats) -> Floats:
     return first + total / weights.sum()
 
 
+def upper_triangle(matrix: Floats) -> Floats:
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
 def triangular_factor(blocks: Iterable[Floats]) -> Floats:
     """R of the QR factorization of the stacked blocks, holding one block at a time."""
     remaining = iter(blocks)
     factor = next(remaining)
     for block in remaining:
-        factor = np.linalg.qr(np.vstack([factor, block]), mode="r")
-    return np.linalg.qr(factor, mode="r") if len(factor) > factor.shape[1] else factor
+        factor = upper_triangle(np.vstack([factor, block]))
+    return upper_triangle(factor) if len(factor) > factor.shape[1] else factor
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,7 @@ def row_space(centred: Floats, offsets: Floats) -> RowSpace:
     lengths = np.linalg.norm(centred, axis=0) + 1e-5 * np.abs(offsets)
     lengths[lengths == 0] = 1
     right, values, left = np.linalg.svd((centred / lengths).T, full_matrices=False)
-    rank = np.count_nonzero(values > RANK_TOLERANCE)
+    rank = int(np.count_nonzero(values > RANK_TOLERANCE))
     spanning = right[:, :rank] * values[:rank] * lengths[:, None]
     if rank == len(lengths):
         return RowSpace(left[:rank].T, spanning.T, np.eye(rank))
