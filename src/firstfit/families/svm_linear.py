@@ -1,0 +1,76 @@
+"""The linear SVM, one class against one."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from firstfit.arrays import Floats
+from firstfit.families.family import (
+    Cost,
+    Family,
+    Fit,
+    Options,
+    Predictions,
+    Setting,
+    Shape,
+    Training,
+    Weights,
+)
+from firstfit.families.parameters import cost_of_errors, decades
+from firstfit.families.svm import CITATION, DECISIONS_MB, class_pairs, pairs_of, vote
+
+
+class LinearSvm(Family):
+    name = "svm_linear"
+    title = "linear SVM"
+    method = "a linear support vector machine"
+    citation = CITATION
+    tasks = ("classification",)
+    parameters = (cost_of_errors(decades(-2, 3)),)
+
+    def fit(self, training: Training, settings: Sequence[Setting], options: Options) -> Fit:
+        from firstfit.solvers.svm_linear import solve_linear
+
+        cs, places = np.unique([float(setting["C"]) for setting in settings], return_inverse=True)
+        pairs = math.comb(training.classes, 2)
+        planes, intercepts = np.empty((len(cs), pairs, training.x.shape[1])), np.empty((len(cs), pairs))
+        converged = np.ones(len(cs), bool)
+        for number, pair in enumerate(pairs_of(training)):
+            planes[:, number], solutions = solve_linear(pair.x, pair.signed_weights, cs, training.memory_mb)
+            intercepts[:, number] = solutions.intercepts
+            converged &= solutions.converged
+
+        shared = {"classes": np.array(training.classes)}
+        each = [{"planes": planes[place], "intercepts": intercepts[place]} for place in places]
+        if training.classes == 2:
+            shared["rows"] = np.flatnonzero(solutions.betas.any(axis=0))
+            for own, place in zip(each, places, strict=True):
+                own["betas"] = solutions.betas[place, shared["rows"]][None]
+        return Fit(shared, each, converged[places])
+
+    def predict(self, fit: Fit, x: Floats) -> Predictions:
+        planes = np.concatenate([own["planes"] for own in fit.each])
+        intercepts = np.stack([own["intercepts"] for own in fit.each])[:, :, None]
+
+        def decide(rows: Floats) -> Floats:
+            return (planes @ rows.T).reshape(len(fit.each), -1, len(rows)) + intercepts
+
+        return vote(x, len(fit.each), int(fit.shared["classes"]), decide)
+
+    def keep(self, fit: Fit, index: int) -> Fit:
+        shared, own = dict(fit.shared), dict(fit.each[index])
+        if "rows" in shared:
+            support = own["betas"][0] != 0
+            shared["rows"], own["betas"] = shared["rows"][support], own["betas"][:, support]
+        return Fit(shared, [own], fit.converged[[index]])
+
+    def weights(self, fit: Fit, index: int) -> Weights:
+        contrasts = [(second, first) for first, second in class_pairs(int(fit.shared["classes"]))]
+        return Weights(contrasts, fit.each[index]["intercepts"], fit.each[index]["planes"])
+
+    def cost(self, shape: Shape, settings: Sequence[Setting], options: Options) -> Cost:
+        return Cost(1 + shape.rows * 1e-4, 50 + 4 * DECISIONS_MB + shape.rows * (shape.columns + 30) * 24e-6)
+
+
+FAMILY = LinearSvm()

@@ -1,0 +1,214 @@
+"""The SVM's dual (see `smo`) for a rising sequence of C, by decomposition into working sets.
+
+Each round copies the block of the worst violators into the processor's cache, optimizes it, and updates every
+residual from the rows that moved: Joachims (1999), "Making large-scale SVM learning practical". Each C starts
+from the solution for the last. Work is counted from the operations done, in about nanoseconds, so that a
+bound on it does not depend on the machine.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from firstfit.arrays import Floats, Ints
+from firstfit.solvers.compiled import compiled
+from firstfit.solvers.kernel_rows import KernelMatrix, RowCache, exact_sums, gather, subtract_rows
+from firstfit.solvers.smo import LANES, optimize_block
+
+SMALLEST_SET = 256
+LARGEST_SET = 1024
+_BINS = 1024
+_FLOAT32_ROUNDING = 6e-8
+
+
+class Iterate(NamedTuple):
+    beta: Floats
+    residual: Floats
+    limit: Floats
+
+
+@compiled
+def extremes(at: Iterate) -> tuple[float, float]:
+    """The largest residual of a row that can rise, and the smallest of one that can fall."""
+    beta, residual, limit = at
+    top, bottom = -np.inf, np.inf
+    for k in range(len(beta)):
+        top = max(top, residual[k] if beta[k] < max(limit[k], 0.0) else -np.inf)
+        bottom = min(bottom, residual[k] if beta[k] > min(limit[k], 0.0) else np.inf)
+    return top, bottom
+
+
+@compiled
+def intercept(at: Iterate) -> float:
+    """The mean residual of the free rows or, with none, the middle of the feasible interval."""
+    total, free = 0.0, 0
+    for k in range(len(at.beta)):
+        if at.beta[k] != 0 and at.beta[k] != at.limit[k]:
+            total += at.residual[k]
+            free += 1
+    top, bottom = extremes(at)
+    return total / free if free else (top + bottom) / 2
+
+
+@compiled
+def _working_set(at: Iterate, top: float, bottom: float, kept: Ints, size: int) -> Ints:
+    """The `kept` rows and the worst violators from both ends, found by a histogram instead of a sort."""
+    beta, residual, limit = at
+    chosen, bins = np.zeros(len(beta), np.int32), np.empty(len(beta), np.int32)
+    for k in kept:
+        chosen[k] = 1
+    wanted, scale = size - len(kept), _BINS / (2 * (top - bottom))
+    for side in range(2):
+        sign, edge = (1.0, top) if side == 0 else (-1.0, bottom)
+        for k in range(len(beta)):
+            movable = (sign * beta[k] < max(sign * limit[k], 0.0)) & (chosen[k] == 0)
+            bins[k] = np.int32(min(sign * (edge - residual[k]) * scale if movable else _BINS, _BINS))
+        counts = np.zeros(_BINS, np.int32)
+        for k in range(len(beta)):
+            if bins[k] < _BINS:
+                counts[bins[k]] += 1
+        quota, last = wanted // (2 - side), 0
+        while last < _BINS - 1 and counts[last] < quota:
+            quota -= counts[last]
+            last += 1
+        for k in range(len(beta)):
+            if bins[k] <= last and (bins[k] < last or quota > 0):
+                chosen[k] = 1
+                wanted -= 1
+                quota -= bins[k] == last
+    members, count = np.empty(size - wanted, np.int64), 0
+    for k in range(len(beta)):
+        if chosen[k]:
+            members[count] = k
+            count += 1
+    return members
+
+
+@compiled
+def _improve(
+    matrix: KernelMatrix,
+    cache: RowCache,
+    at: Iterate,
+    members: Ints,
+    middle: float,
+    gap: float,
+    buffer: Floats,
+) -> tuple[Ints, float]:
+    """Optimize over `members`. Return those that moved and are free, and the work done."""
+    count = len(members)
+    padded = (count + LANES - 1) // LANES * LANES
+    block = buffer[: count * padded].reshape(count, padded)
+    gather(matrix, cache, members, block)
+    residual, beta, limit = np.zeros(padded, np.float32), np.empty(count), np.empty(count)
+    for i, k in enumerate(members):
+        residual[i], beta[i], limit[i] = at.residual[k] - middle, at.beta[k], at.limit[k]
+        for j in range(count, padded):
+            block[i, j] = 0
+    steps = optimize_block(block, residual, beta, limit, gap, 20 * padded)
+
+    moved, changes, free = np.empty(count, np.int64), np.empty(count), np.empty(count, np.int64)
+    moves = frees = 0
+    for i, k in enumerate(members):
+        if beta[i] != at.beta[k]:
+            moved[moves], changes[moves], at.beta[k] = k, beta[i] - at.beta[k], beta[i]
+            moves += 1
+            if beta[i] != 0 and beta[i] != limit[i]:
+                free[frees] = k
+                frees += 1
+    subtract_rows(matrix, cache, moved[:moves], changes[:moves], at.residual)
+    work = steps * (30 + 0.2 * padded) + count * count + len(at.beta) * (5 + 0.3 * moves) + 2000
+    return free[:frees], work if moves else np.inf
+
+
+@compiled
+def _descend(
+    matrix: KernelMatrix, cache: RowCache, at: Iterate, tolerance: float, allowance: float, buffer: Floats
+) -> float:
+    """Bring the gap below `tolerance`. Return what is left of the allowance of work: negative on failure."""
+    kept, size, rounds = np.empty(0, np.int64), np.int64(SMALLEST_SET), 0
+    while allowance > 0:
+        top, bottom = extremes(at)
+        if top - bottom < tolerance:
+            break
+        members = _working_set(at, top, bottom, kept, size)
+        gap = max(0.1 * (top - bottom), 0.7 * tolerance)
+        free, work = _improve(matrix, cache, at, members, (top + bottom) / 2, gap, buffer)
+        allowance -= work
+        rounds += 1
+        # Free rows depend on each other, and zigzag unless they are optimized together.
+        if rounds > 3:
+            size = min(LARGEST_SET, max(SMALLEST_SET, (2 * len(free) + LANES - 1) // LANES * LANES))
+        count = min(len(free), int(0.6 * size))
+        first = rounds * 7919 % (len(free) - count + 1)
+        kept = free[first : first + count]
+    return allowance
+
+
+@compiled
+def _recompute(matrix: KernelMatrix, at: Iterate, tolerance: float) -> None:
+    """Recompute in float64 each residual in which the rounding of float32 rows could hide a violation."""
+    beta, residual, limit = at
+    spread = 0.0
+    for k in range(len(beta)):
+        spread += beta[k] * beta[k] * matrix.diagonal[k]
+    middle = intercept(at)
+    doubtful, count = np.empty(len(beta), np.int64), 0
+    for k in range(len(beta)):
+        noise = _FLOAT32_ROUNDING * np.sqrt(spread * matrix.diagonal[k])
+        if noise > tolerance / 2 and abs(residual[k] - middle) < tolerance + 4 * noise:
+            doubtful[count] = k
+            count += 1
+    sums = exact_sums(matrix, doubtful[:count], beta)
+    for i, k in enumerate(doubtful[:count]):
+        residual[k] = np.sign(limit[k]) - sums[i]
+
+
+@compiled
+def _raise_limits(at: Iterate, signed_weights: Floats, c: float) -> None:
+    """Go on to a larger C. Scaling beta with it keeps rows on their bounds, which pays if many are there."""
+    beta, residual, limit = at
+    bounded = support = 0
+    for k in range(len(beta)):
+        support += beta[k] != 0
+        bounded += beta[k] != 0 and beta[k] == limit[k]
+    ratio = c * signed_weights[0] / limit[0]
+    for k in range(len(beta)):
+        raised, y = c * signed_weights[k], np.sign(signed_weights[k])
+        if bounded > 0.1 * support:
+            beta[k] = raised if beta[k] == limit[k] else beta[k] * ratio
+            residual[k] = y - (y - residual[k]) * ratio
+        limit[k] = raised
+
+
+@compiled
+def follow_path(
+    matrix: KernelMatrix,
+    cache: RowCache,
+    at: Iterate,
+    signed_weights: Floats,
+    cs: Floats,
+    tolerances: Floats,
+    allowance: float,
+    buffer: Floats,
+    betas: Floats,
+    intercepts: Floats,
+) -> int:
+    """Solve for each C into `betas` and `intercepts` until one needs more work than allowed. Return the count."""
+    for step in range(len(cs)):
+        _raise_limits(at, signed_weights, cs[step])
+        left, solved = allowance, False
+        for _ in range(5):
+            left = _descend(matrix, cache, at, tolerances[step], left, buffer)
+            if not left > 0:
+                break
+            _recompute(matrix, at, tolerances[step])
+            top, bottom = extremes(at)
+            solved = top - bottom < 1.5 * tolerances[step]
+            if solved:
+                break
+        if not solved:
+            return step
+        for k in range(len(at.beta)):
+            betas[step, k] = at.beta[k]
+        intercepts[step] = intercept(at)
+    return len(cs)

@@ -1,0 +1,117 @@
+"""Exact two-class kernel SVMs: by decomposition, or by the interior-point method where that is too slow."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from firstfit.arrays import Floats
+from firstfit.solvers.decomposition import LARGEST_SET, Iterate, follow_path
+from firstfit.solvers.kernel_rows import KernelMatrix, RowCache, cache_buffer, factors
+from firstfit.solvers.kernels import Kernel
+from firstfit.solvers.low_rank import kernel_factor, solve_factored
+from firstfit.solvers.svm_problem import Solutions
+
+TOLERANCE = 1e-3
+_LARGEST_IN_FLOAT32 = 1e25
+
+
+class ExactSolver:
+    """Solves problems of up to `rows` rows, one after another in the same memory."""
+
+    def __init__(self, rows: int, memory_mb: float) -> None:
+        self._cache = cache_buffer(rows, memory_mb)
+        self._block = np.empty(LARGEST_SET**2, np.float32)
+
+    def solve(
+        self, x: Floats, signed_weights: Floats, grids: Sequence[tuple[Kernel, Floats]]
+    ) -> Iterator[Solutions]:
+        """For each kernel, all of one kind, the solutions at its values of C."""
+        left, right = _operands(grids[0][0], x)
+        for kernel, cs in grids:
+            with np.errstate(over="ignore", invalid="ignore"):
+                degree = 0 if kernel.kind == "rbf" else kernel.degree
+                matrix = KernelMatrix(left, right, kernel.gamma, kernel.coef0, degree, kernel.diagonal(x))
+                solutions = self._solve(kernel, x, matrix, signed_weights, cs)
+            yield solutions
+
+    def _solve(
+        self, kernel: Kernel, x: Floats, matrix: KernelMatrix, signed_weights: Floats, wanted: Floats
+    ) -> Solutions:
+        rows, largest = len(x), matrix.diagonal.max()
+        if not largest < 1e100:
+            return Solutions.unsolved(len(wanted), rows)
+        typical = float(np.partition(matrix.diagonal, rows // 2)[rows // 2]) or largest or 1.0
+        cs, places = _ladder(wanted.tolist(), typical)
+        tolerances = _tolerances(cs, typical, rows)
+        found = Solutions.unsolved(len(cs), rows)
+        cache = RowCache.within(self._cache, rows)
+        at = Iterate(np.zeros(rows), np.sign(signed_weights), cs[0] * signed_weights)
+
+        def follow(first: int, allowance: float) -> int:
+            if largest > _LARGEST_IN_FLOAT32:
+                return first
+            rest = slice(first, None)
+            problem = (matrix, cache, at, signed_weights, cs[rest], tolerances[rest])
+            count = follow_path(*problem, allowance, self._block, found.betas[rest], found.intercepts[rest])
+            found.converged[first : first + count] = True
+            return first + count
+
+        # Decomposition may spend what the interior-point method would, before that takes over.
+        rank = _largest_rank(kernel, *x.shape)
+        solved = follow(0, min(_interior_point_work(rows, rank), _most_work(rows)))
+        if rest := [place for place in places if place >= solved]:
+            factor = kernel_factor(kernel, x, rank)
+            if factor is None:
+                follow(solved, _most_work(rows))
+            else:
+                found.put(rest, solve_factored(kernel, x, factor, signed_weights, cs[rest]))
+        return found.take(places)
+
+
+def _operands(kernel: Kernel, x: Floats) -> tuple[Floats, Floats]:
+    """With many columns the products cost most, so they are taken once for all kernels if they fit."""
+    rows, columns = x.shape
+    if rows > columns and (columns < 100 or rows > 4096):
+        return factors(kernel, x)
+    if kernel.kind != "rbf":
+        return x @ x.T, np.empty((0, 0, 0))
+    centred = x - kernel.origin(x)
+    products = centred @ centred.T
+    squares = products.diagonal().copy()
+    products *= 2
+    products -= squares
+    products -= squares[:, None]
+    return products, np.empty((0, 0, 0))
+
+
+def _ladder(wanted: list[float], typical: float) -> tuple[Floats, list[int]]:
+    """The wanted values of C with rungs below and between, since short steps beat a cold start."""
+    cs: list[float] = []
+    places = []
+    for c in wanted:
+        below = cs[-1] if cs else 0.1 / typical
+        rungs = min(12, math.ceil(math.log10(c) - math.log10(below) - 0.1) - 1)
+        cs += [c / 10**rung for rung in range(rungs, 0, -1)] + [c]
+        places.append(len(cs) - 1)
+    return np.array(cs), places
+
+
+def _tolerances(cs: Floats, typical: float, rows: int) -> Floats:
+    """A small C makes all decision values small, and the gap must be small beside them."""
+    return TOLERANCE * np.clip(10 * cs * typical, 1e-6, 1) * (0.01 if rows <= 256 else 1)
+
+
+def _largest_rank(kernel: Kernel, rows: int, columns: int) -> int:
+    affordable = rows if rows <= 1500 else max(300, math.isqrt(4_000_000_000 // rows))
+    if kernel.kind == "rbf":
+        return min(rows, affordable)
+    return min(rows, affordable, math.comb(columns + kernel.degree, kernel.degree) + 8)
+
+
+def _interior_point_work(rows: int, rank: int) -> float:
+    return 1e6 + 25 * (rows * (rank * rank / 40 + 1.5 * rank + 30) + rank**3 / 40)
+
+
+def _most_work(rows: int) -> float:
+    return 5e9 + 40.0 * rows * rows
