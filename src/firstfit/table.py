@@ -1,6 +1,6 @@
 """A table whose columns have their types, before anything is learned from its values."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
 from firstfit.arrays import Array, Floats, Ints
@@ -27,8 +27,10 @@ class Column:
     """The names of the columns that it gives to `Features.numbers`: its own, or the parts of a date."""
     levels: tuple[str, ...] = ()
     """For a used category or boolean, the values as typed, sorted. It is then a column of `Features.codes`."""
-    spelling: str = ""
-    """What reading must remember to parse new rows alike, such as the order of day and month."""
+    spelling: str = field(default="", compare=False)
+    """What settles a doubt in new rows: the training file's decimal mark, or its order of day and month."""
+    unit: str = field(default="", compare=False)
+    """What followed each number, such as "%" or "kg"; or "share" if all lay within -1 and 1."""
 
 
 @dataclass(frozen=True)

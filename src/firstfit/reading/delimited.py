@@ -1,0 +1,175 @@
+"""CSV and its kin, as blocks of text cells."""
+
+import csv
+import io
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from firstfit.errors import InputError
+from firstfit.reading.arrow import TEXT, from_strings, holds, matches, to_numpy
+from firstfit.reading.request import ReadOptions
+from firstfit.reading.rows import HEAD_LINES, SPACES, Block, Grid, join_blocks
+from firstfit.reading.text_file import find_encoding, find_separator, open_bytes, read_start
+
+_START_CHARACTERS = 2**17
+_WIDE_START_CHARACTERS = 2**23
+_BLOCK_BYTES = 2**21
+_MAX_BLOCK_BYTES = 2**25
+_SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+
+
+def open_delimited(path: Path, options: ReadOptions) -> Grid:
+    encoding = find_encoding(path, options.encoding)
+    start = _whole_lines(path, encoding)
+    if not start.strip(SPACES):
+        raise InputError(f"{path} is empty. Save the table again, with a line of names and then its rows.")
+    if start[:1000].count("\0") > 100 or any(character in start[:1000] for character in "\1\2\3\4\5"):
+        raise InputError(
+            f"{path} is not a table in a known format. Save it as CSV, Excel or Parquet. "
+            "If it is text, name its encoding: `read: {encoding: utf-16-le}`."
+        )
+    separator = _SEPARATOR_NAMES.get(options.separator or "", options.separator) or find_separator(start)
+    if len(separator) != 1 or not separator.isascii() or separator in '"\r\n':
+        raise InputError(f"{path}: `read: separator` is {separator!r}. Give one character, such as ';'.")
+    stated_line = options.header if isinstance(options.header, int) else 0
+    head = list(islice(_split(start, separator), HEAD_LINES + stated_line))
+    # A block costs a call per column, so a wide file gets larger ones.
+    block_bytes = min(
+        max(_BLOCK_BYTES, 200 * len(start) // len(head) * (len(head) < HEAD_LINES)), _MAX_BLOCK_BYTES
+    )
+    notes = ()
+    if not encoding.startswith("utf") and not options.encoding:
+        notes = (f"{path.name} was read as {encoding}. If its letters look wrong, set `read: encoding`.",)
+    return Grid(
+        str(path),
+        head,
+        separator,
+        lambda width: _blocks(path, encoding, separator, width, block_bytes),
+        notes,
+    )
+
+
+def _whole_lines(path: Path, encoding: str) -> str:
+    """The start of the file, without a line cut short."""
+    for characters in (_START_CHARACTERS, _WIDE_START_CHARACTERS):
+        start = read_start(path, encoding, characters)
+        if len(start) < characters - 1:
+            return start
+        if max(start.count("\n"), start.count("\r")) > HEAD_LINES:
+            break
+    return start[: max(start.rfind("\n"), start.rfind("\r")) + 1] or start
+
+
+def _split(text: str, separator: str) -> Iterator[list[str]]:
+    csv.field_size_limit(max(csv.field_size_limit(), _MAX_BLOCK_BYTES))
+    for cells in csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True):
+        yield [cell.strip(SPACES) for cell in cells]
+
+
+def _blocks(path: Path, encoding: str, separator: str, width: int, block_bytes: int) -> Iterator[Block]:
+    """Arrow sets aside each line that has another number of cells. They are put back in their places."""
+    aside: deque[tuple[int, str]] = deque()
+    last_line = broken_lines = 0
+    for columns in _regular_rows(path, encoding, separator, width, block_bytes, aside):
+        end, irregular = last_line + len(columns[0]), []
+        while aside and aside[0][0] <= end + 1:
+            irregular.append(aside.popleft())
+            end += 1
+        block = Block(columns, np.arange(last_line + 1, end + 1))
+        if irregular:
+            block = _with_irregular(block, irregular, separator)
+        last_line = end
+        breaks = _line_breaks(block, broken_lines, str(path), separator)
+        lines = block.lines + broken_lines + np.cumsum(breaks) - breaks
+        broken_lines += int(breaks.sum())
+        ragged = {int(lines[line - block.lines[0]]): cells for line, cells in block.ragged.items()}
+        yield replace(block, lines=lines, ragged=ragged)
+
+
+def _regular_rows(
+    path: Path, encoding: str, separator: str, width: int, block_bytes: int, aside: deque[tuple[int, str]]
+) -> Iterator[list[pa.Array]]:
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        aside.append((row.number, row.text))
+        return "skip"
+
+    names = [str(position) for position in range(width)]
+    try:
+        with pyarrow.csv.open_csv(
+            open_bytes(path),
+            pyarrow.csv.ReadOptions(
+                use_threads=False, block_size=block_bytes, column_names=names, encoding=encoding
+            ),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
+            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, TEXT)),
+        ) as reader:
+            for batch in reader:
+                yield batch.columns
+    except (pa.ArrowInvalid, UnicodeError) as error:
+        if "straddl" in str(error):
+            raise InputError(
+                f"{path} has a row of over {block_bytes // 2**20} MiB. Look for a quotation mark that is "
+                "never closed, or save the table as Parquet."
+            ) from error
+        raise InputError(
+            f"{path} is not all text in {encoding} ({str(error)[:200]}). Save it again as UTF-8, "
+            "or name its encoding: `read: {encoding: cp1252}`."
+        ) from error
+    # Lines set aside after the last regular one still need a block to join.
+    yield [from_strings([])] * width
+
+
+def _with_irregular(block: Block, irregular: list[tuple[int, str]], separator: str) -> Block:
+    width = len(block.columns)
+    rows, ragged = [], {}
+    for line, text in irregular:
+        cells = next(_split(text.strip(" "), separator), [])
+        if width == 1 and any(cells[1:]):
+            cells = [text]  # A lone column needs no quotes around a decimal comma.
+        elif len(cells) < width and text.startswith("#"):
+            cells = []
+        elif any(cells[width:]) or len(cells) < width:
+            ragged[line] = len(cells)
+        rows.append((cells + [""] * width)[:width])
+    lines = np.array([line for line, _ in irregular])
+    both = join_blocks(
+        [
+            Block(block.columns, np.setdiff1d(block.lines, lines, assume_unique=True)),
+            Block([from_strings(column) for column in zip(*rows, strict=True)], lines, ragged),
+        ]
+    )
+    return both.take(np.argsort(both.lines))
+
+
+def _line_breaks(block: Block, earlier: int, source: str, separator: str) -> np.ndarray:
+    """The line breaks inside each row's cells. Refuses a cell that has swallowed the rows below it."""
+    breaks = np.zeros(len(block), np.int64)
+    width = len(block.columns)
+    other = f"[^\\n\\x{ord(separator):02x}]*"
+    whole_row = f"\\n(?:{other}\\x{ord(separator):02x}){{{min(width - 1, 100)}}}[^\\n]*"
+    # With few columns, prose can look like rows. An open quote then shows by running to the file's end.
+    swallowed_rows = f"[^\\n]*(?:{whole_row})+" + ("\\s*" if width > 4 else "\\n\\s*")
+    for column in block.columns:
+        if holds(column, "\n"):
+            swallowed = matches(column, swallowed_rows)
+            if swallowed.any():
+                row = int(np.argmax(swallowed))
+                raise InputError(
+                    f"{source}, line {block.lines[row] + earlier + breaks[:row].sum()}: a quotation mark "
+                    "opens a cell that runs on over the rows below. Close it or remove it."
+                )
+            breaks += to_numpy(pc.count_substring(column, "\n"))
+    return breaks

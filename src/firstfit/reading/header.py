@@ -1,0 +1,204 @@
+"""Finding the line of names below any titles, and where the data begins."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from firstfit.errors import InputError
+from firstfit.reading.gaps import NUMBER_GAPS
+from firstfit.reading.names import fold, numbered_name, unknown_column
+from firstfit.reading.request import ReadOptions
+from firstfit.reading.rows import SPACES, Grid, count_of, quote_some
+
+_NUMBER = re.compile(r"[-+−(]?[$€£¥]?\s?[.,]?\d[\d.,'\s]*(e[-+]?\d+)?\s?[$€£¥%)]?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Sought:
+    """What is known of a file before it is opened."""
+
+    names: Sequence[str]
+    """Columns that it should have. The line of names is the one that holds them."""
+    purpose: str
+    """Why the first of them is needed, for a message."""
+    target: str
+    layout: Sequence[str] = ()
+    """For a file read after the training file: that one's columns, in order."""
+    levels: frozenset[str] = frozenset()
+    """Known categories. A last row that begins with one is no footer."""
+
+
+@dataclass(frozen=True)
+class Header:
+    names: list[str]
+    """As typed, one for each column."""
+    skipped: int
+    """The number of rows above the data."""
+    notes: tuple[str, ...] = ()
+
+
+def looks_numeric(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell) is not None
+
+
+def clean_names(typed: Sequence[str]) -> tuple[list[str], frozenset[str]]:
+    """The names, and which of them were made up for an empty heading."""
+    names = [" ".join(unicodedata.normalize("NFC", name).strip(SPACES).split()) for name in typed]
+    unnamed = frozenset(numbered_name(position) for position, name in enumerate(names) if not name)
+    return [name or numbered_name(position) for position, name in enumerate(names)], unnamed
+
+
+def find_header(grid: Grid, options: ReadOptions, sought: Sought) -> Header:
+    stated = options.header
+    if stated is not None and not isinstance(stated, bool) and isinstance(stated, int):
+        if not 1 <= stated <= len(grid.head) or not any(grid.head[stated - 1]):
+            raise InputError(f"{grid.source}: `read: header` is {stated}, but that line holds no names.")
+        return _checked(_named_at(grid, stated - 1), grid, sought)
+    line = _line_of_names(grid, sought)
+    if stated is False or isinstance(stated, Sequence):
+        # Names given for one file must not turn the names of another into a row.
+        if line is None or not (sought.layout or stated):
+            return _checked(_without_names(grid, stated or (), sought), grid, sought)
+    if line is not None:
+        return _named_at(grid, line)
+    first = _first_full_line(grid)
+    if stated is not True and _is_data(grid, first):
+        if all(re.fullmatch(r"column_\d+", name) for name in sought.layout or [sought.target]):
+            return _checked(_without_names(grid, (), sought), grid, sought)
+        raise _no_names(grid, first, sought)
+    return _checked(_named_at(grid, first), grid, sought)
+
+
+def _checked(header: Header, grid: Grid, sought: Sought) -> Header:
+    names, _ = clean_names(header.names)
+    if sought.names and not set(map(fold, names)) & set(map(fold, sought.names)):
+        raise unknown_column(sought.names[0], sought.purpose, names, grid.source)
+    return header
+
+
+def _filled(row: Sequence[str]) -> int:
+    return sum(map(bool, row))
+
+
+def _usual_width(rows: Sequence[list[str]]) -> int:
+    widths = Counter(len(row) for row in rows if any(row))
+    return max(widths, key=lambda width: (widths[width], width), default=0)
+
+
+def _first_full_line(grid: Grid) -> int:
+    """The first line that is no title: it has the table's width, and is not nearly empty."""
+    width, fullest = _usual_width(grid.head), max(map(_filled, grid.head))
+    full = (
+        line
+        for line, row in enumerate(grid.head)
+        if _filled(row) > fullest / 2 or (grid.separator and len(row) == width and _filled(row) > 2)
+    )
+    return next(full, 0)
+
+
+def _line_of_names(grid: Grid, sought: Sought) -> int | None:
+    wanted = set(map(fold, sought.names))
+    found: list[tuple[int, int]] = []
+    for line, row in enumerate(grid.head):
+        hits = len(wanted.intersection(fold(cell) for cell in row))
+        if hits and not _is_label(grid, line, wanted):
+            found.append((hits, line))
+            if hits == len(wanted) and _filled(row) >= max(max(map(len, grid.head)) - 1, 3):
+                break
+        if len(row) > 1000 and line > 10:
+            break
+    # A title may mention a column, but the line of names is fuller.
+    return max(found, key=lambda hit: (hit[0], _filled(grid.head[hit[1]]), -hit[1]))[1] if found else None
+
+
+def _is_label(grid: Grid, line: int, wanted: set[str]) -> bool:
+    """Whether the wanted name is really a value here, like `spam` in the column `spam`."""
+    row = grid.head[line]
+    if not any(map(looks_numeric, row)):
+        return False
+    position = next(position for position, cell in enumerate(row) if fold(cell) in wanted)
+    others = (other for other in grid.head if other != row and len(other) > position)
+    return any(fold(other[position]) == fold(row[position]) for other in others) and (
+        not looks_numeric(row[position]) or any("." in cell for cell in row)
+    )
+
+
+def _numeric_columns(rows: Sequence[list[str]], width: int) -> list[int]:
+    rows = [row for row in rows if len(row) >= width][:10]
+    columns = (
+        [row[position] for row in rows if row[position] not in NUMBER_GAPS] for position in range(width)
+    )
+    return [position for position, cells in enumerate(columns) if cells and all(map(looks_numeric, cells))]
+
+
+def _is_data(grid: Grid, line: int) -> bool:
+    """Whether the line has numbers wherever the lines below it do."""
+    row = grid.head[line]
+    below = grid.head[line + 1 :]
+    numeric = _numeric_columns(below or [row], len(row))
+    cells = [row[position] for position in numeric if row[position] not in NUMBER_GAPS]
+    return bool(cells) and all(map(looks_numeric, cells))
+
+
+def _no_names(grid: Grid, line: int, sought: Sought) -> InputError:
+    row = grid.head[line]
+    last = numbered_name(len(row) - 1)
+    remedy = (
+        "Add a first line with the names that the training table has."
+        if sought.layout
+        else f"Name the target by its position (the last column is {last}), add a first line of names, "
+        "or list them: `read: {header: [age, height, ...]}`."
+    )
+    return InputError(
+        f"{grid.source} has no column {sought.names[0]!r}, and seems to have no header: line {line + 1} "
+        f"holds data ({quote_some(row, 3)}). {remedy}"
+    )
+
+
+def _without_names(grid: Grid, stated: Sequence[str], sought: Sought) -> Header:
+    first = _first_full_line(grid)
+    rows = grid.head[first:]
+    width = _usual_width(rows)
+    filled_width = max((position + 1 for row in rows for position, cell in enumerate(row) if cell), default=0)
+    names = list(map(str, stated or sought.layout)) or [numbered_name(position) for position in range(width)]
+    if sought.layout and width == len(names) - 1:
+        names = [name for name in names if fold(name) != fold(sought.target)]
+    if not min(width, filled_width) <= len(names) <= width:
+        raise InputError(
+            f"{grid.source}, line {first + 1}: {count_of(width, 'cell')}, but {len(names)} names for them "
+            f"({quote_some(names, 3)}). Add a first line of names, or list them all under `read: header`."
+        )
+    return Header(names + [""] * (width - len(names)), first)
+
+
+def _named_at(grid: Grid, line: int) -> Header:
+    names, below = grid.head[line], grid.head[line + 1 :]
+    if _has_row_names(names, below):
+        names = ["", *names]
+    if below and _is_units(below[0], below[1:]):
+        note = f"Line {line + 2} of {grid.source} was left out as units ({quote_some([*filter(None, below[0])], 3)})."
+        return Header(names, line + 2, (note,))
+    return Header(names, line + 1)
+
+
+def _has_row_names(names: list[str], below: list[list[str]]) -> bool:
+    """R's `write.table` puts a name or a count before each row, and no heading above it."""
+    rows = [row for row in below if any(row)]
+    if len(names) < 2 or len(rows) < 3 or any(len(row) != len(names) + 1 for row in rows):
+        return False
+    firsts = [row[0] for row in rows]
+    counts = firsts == [str(count + 1) for count in range(len(rows))]
+    named = len(set(firsts)) == len(rows) and not any(map(looks_numeric, firsts))
+    return (counts or named) and any(row[-1] for row in rows)
+
+
+def _is_units(row: list[str], below: list[list[str]]) -> bool:
+    if any(map(looks_numeric, row)):
+        return False
+    words = [
+        row[position] for position in _numeric_columns(below, len(row)) if row[position] not in NUMBER_GAPS
+    ]
+    bracketed = any(word[0] in "([" for word in words)
+    return bracketed or (len(words) > 1 and not any(word[0].isdigit() for word in words))
