@@ -13,7 +13,7 @@ import numpy as np
 
 from firstfit.arrays import Floats
 from firstfit.solvers.kernels import Kernel, blocks
-from firstfit.solvers.low_rank import LARGEST_SHARE, LowRank
+from firstfit.solvers.pivoted_cholesky import LARGEST_SHARE, LowRank
 from firstfit.solvers.subspace import Subspace
 from firstfit.solvers.triangle import Triangle
 
