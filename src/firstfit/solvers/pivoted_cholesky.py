@@ -1,69 +1,59 @@
-"""Kernel SVMs by the interior-point method, on a factor of the kernel matrix that is exact to rounding.
+"""A low-rank likeness of a kernel matrix, K ≈ FᵀF, as a preconditioner for K + alpha I.
 
-Problems too ill-conditioned for decomposition have few rows or a kernel matrix of low numerical rank. Fine
-and Scheinberg (2001), "Efficient SVM training using low-rank kernel representations".
+F comes from randomly pivoted Cholesky (Chen, Epperly, Tropp and Webber, "Randomly pivoted Cholesky: practical
+approximation of a kernel matrix with few entry evaluations"), in float32: it only steers the iteration.
 """
 
+from collections.abc import Callable
+
 import numpy as np
-from scipy.linalg import lapack, solve_triangular
 
 from firstfit.arrays import Floats
-from firstfit.solvers.kernels import Kernel, kernel_sums
-from firstfit.solvers.svm_planes import solve_planes
-from firstfit.solvers.svm_problem import Solutions
+from firstfit.solvers.kernels import Kernel
+from firstfit.solvers.triangle import Triangle, inverse_factor
 
-_ROUNDING = 1e-14
-_PIVOTS = 64
-_ACCEPTED_GAP = 1e-4
-
-
-def kernel_factor(kernel: Kernel, x: Floats, most: int) -> Floats | None:
-    """Z with Z Zᵀ = K by Cholesky's method with pivoting, or None if it needs over `most` columns."""
-    lengths = np.sqrt(kernel.diagonal(x))
-    unexplained = (lengths > 0).astype(float)
-    lengths[lengths == 0] = 1
-    factor, rank = np.empty((most + _PIVOTS, len(x))), 0
-    while rank <= most and (worst := unexplained.max()) > _ROUNDING:
-        pivots = np.argsort(-unexplained, kind="stable")[:_PIVOTS]
-        rest = kernel.matrix(x[pivots], x) / np.outer(lengths[pivots], lengths)
-        rest -= factor[:rank, pivots].T @ factor[:rank]
-        unexplained[pivots] = np.minimum(unexplained[pivots], rest[:, pivots].diagonal())
-        # Pivots far below the worst row's would magnify rounding.
-        least = max(_ROUNDING, worst / 100)
-        if unexplained[pivots].max() > least:
-            triangle, order, found, _ = lapack.dpstrf(rest[:, pivots], tol=least, lower=True)
-            order = order[:found] - 1
-            new = solve_triangular(triangle[:found, :found], rest[order], lower=True, check_finite=False)
-            factor[rank : rank + found] = new
-            unexplained -= np.einsum("ij,ij->j", new, new)
-            unexplained[pivots[order]] = 0
-            rank += found
-    return factor[:rank].T * lengths[:, None] if rank <= most else None
+PIVOTS = 64
+LARGEST_SHARE = 0.25
+"""The rank stays below this share of the rows. Past it, a full factor is cheaper."""
+ENOUGH = 300
+"""Stop once the unexplained trace is this many times the smallest alpha."""
+DECAY = 3
+"""Or once it falls less than this many times as fast as for a diagonal matrix."""
+SHIFT = 3
 
 
-def solve_factored(
-    kernel: Kernel, x: Floats, factor: Floats, signed_weights: Floats, cs: Floats
-) -> Solutions:
-    """Solve on the factor, and judge each solution by its duality gap under the kernel itself."""
-    planes, solutions = solve_planes(factor, signed_weights, cs)
-    limits = np.outer(cs, signed_weights)
-    for plane, beta, limit in zip(planes, solutions.betas, limits, strict=True):
-        _restore_plane(factor, plane, beta, limit)
-    support = solutions.betas.any(axis=0)
-    sums = kernel_sums(x, x[support], [kernel] * len(cs), solutions.betas[:, support])
-    margins = np.sign(signed_weights) * (sums + solutions.intercepts[:, None])
-    alphas, room = abs(solutions.betas), abs(limits - solutions.betas)
-    violations = np.where(margins > 1, (alphas > 0) * (margins - 1), (room > 0) * (1 - margins))
-    gaps = (violations * np.where(margins > 1, alphas, room)).sum(axis=1)
-    optimal = (violations.max(axis=1) < 1e-3) | (gaps < _ACCEPTED_GAP * alphas.sum(axis=1))
-    return Solutions(solutions.betas, solutions.intercepts, solutions.converged & optimal)
+class LowRank:
+    def __init__(self, kernel: Kernel, x: Floats, alpha: float, space: Floats) -> None:
+        """`space` is float32, (most pivots, rows), and is overwritten."""
+        generator, origin = np.random.default_rng(0), kernel.origin(x)
+        right, diagonal = kernel.right(x, origin), kernel.diagonal(x)
+        unexplained, rank = diagonal.copy(), 0
+        while rank + PIVOTS <= len(space) and (trace := unexplained.sum()) > ENOUGH * alpha:
+            # A race of exponential clocks draws in proportion to what is unexplained, without replacement.
+            pivots = np.argpartition(-unexplained / generator.exponential(size=len(x)), PIVOTS)[:PIVOTS]
+            products = kernel.left(x[pivots], origin) @ right.T
+            rows = np.add(kernel.finish(products, out=products), 1e-18, dtype=np.float32)
+            rows -= space[:rank, pivots].T @ space[:rank]
+            try:
+                inverse = inverse_factor(rows[:, pivots] + np.diag(2e-6 * diagonal[pivots]))
+            except np.linalg.LinAlgError:  # Only rounding is left.
+                break
+            new = np.matmul(inverse.astype(np.float32), rows, out=space[rank : rank + PIVOTS])
+            unexplained = np.maximum(unexplained - np.einsum("ij,ij->j", new, new), 0)
+            rank += PIVOTS
+            if unexplained.sum() > trace * (1 - DECAY * PIVOTS / len(x)):
+                break
+        self._factor, self._level = space[:rank], SHIFT * unexplained.mean()
+        self._gram, self._cholesky = Triangle(rank, np.float32), Triangle(rank, np.float64)
+        for span, panel in self._gram:
+            np.matmul(self._factor[span], self._factor[: span.stop].T, out=panel)
 
+    def inverse(self, alpha: float) -> Callable[[Floats], Floats]:
+        """Multiplication by (FᵀF + shift I)⁻¹, up to a factor, by Woodbury's identity."""
+        self._cholesky.factor(self._gram, np.full(len(self._factor), alpha + self._level))
 
-def _restore_plane(factor: Floats, plane: Floats, beta: Floats, limit: Floats) -> None:
-    """Let the free rows make up for the others' having been put exactly on their bounds."""
-    free = np.flatnonzero((beta != 0) & (beta != limit))
-    if len(free):
-        centred = factor[free] - factor[free].mean(axis=0)
-        beta[free] -= beta.sum() / len(free)
-        beta[free] += np.linalg.lstsq(centred.T, plane - beta @ factor, rcond=1e-10)[0]
-        np.clip(beta, np.minimum(limit, 0), np.maximum(limit, 0), out=beta)
+        def apply(vector: Floats) -> Floats:
+            weights = self._cholesky.solve(self._factor @ vector.astype(np.float32))
+            return vector - weights.astype(np.float32) @ self._factor
+
+        return apply
