@@ -1,0 +1,1 @@
+"""The configuration: its one definition, and loading it from YAML."""

@@ -1,0 +1,1 @@
+"""Planning the sweeps, running them and keeping what they predict."""

@@ -1,0 +1,95 @@
+"""Which sweeps a dataset gets, and how each is cut into jobs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from firstfit.data.normalization import FINAL, Outline, fold_name
+from firstfit.errors import InputError
+from firstfit.families.family import Family, Shape
+from firstfit.families.table import BASELINE, FAMILY_NAMES, family_named
+from firstfit.fitting.grid import Grid, expand_grid
+from firstfit.fitting.objective import Objective, settle_objective
+
+# A job costs about half a second to start, and a cluster's about fifteen.
+SPLIT_BY_FOLD_SECONDS = 3
+SPLIT_BY_SETTING_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Part:
+    """One job: some of a sweep's settings, fitted for some folds or on all training rows."""
+
+    name: str
+    fits: list[str]
+    """Fold names, and `FINAL`."""
+    indices: list[int]
+    """Into the sweep's settings."""
+
+
+@dataclass(frozen=True)
+class SweepPlan:
+    grid: Grid
+    parts: list[Part]
+    tuning_rows: int
+    approximation: str | None
+
+
+@dataclass(frozen=True)
+class Plan:
+    objective: Objective
+    shape: Shape
+    sweeps: dict[str, SweepPlan]
+    """By family, simplest first."""
+
+
+def make_plan(outline: Outline, settings: Mapping[str, Any]) -> Plan:
+    """`settings` holds the dataset's `metric`, `positive` and `models`."""
+    objective = settle_objective(
+        settings["metric"], settings["positive"], outline.labels, outline.class_counts, outline.source
+    )
+    shape = Shape(outline.rows, outline.columns, len(outline.labels))
+    sweeps = {}
+    for name, configured in _families(outline, settings["models"]).items():
+        family = family_named(name)
+        grid = expand_grid(family, configured, outline.gamma_scale, outline.fewest_fold_rows)
+        sweeps[name] = SweepPlan(
+            grid,
+            _parts(family, grid, shape, outline.folds),
+            family.tuning_rows(shape, grid.options),
+            family.approximation(shape, grid.options),
+        )
+    return Plan(objective, shape, sweeps)
+
+
+def _families(outline: Outline, models: Mapping[str, Any] | None) -> dict[str, Any]:
+    task = "classification" if outline.labels else "regression"
+    suitable = [name for name in FAMILY_NAMES if task in family_named(name).tasks]
+    if models is None:
+        return {name: {} for name in suitable}
+    for name in models:
+        if name not in suitable:
+            raise InputError(
+                f"{outline.source}: `models` names {name}, which cannot do {task}. "
+                f"Choose among {', '.join(suitable)}, or set `task`."
+            )
+    return {name: models.get(name, {}) for name in suitable if name in models or name == BASELINE}
+
+
+def _parts(family: Family, grid: Grid, shape: Shape, folds: int) -> list[Part]:
+    fits = [FINAL, *map(fold_name, range(1, folds + 1))]
+    everything = list(range(len(grid.settings)))
+    seconds = family.cost(shape, grid.settings, grid.options).seconds
+    if seconds * len(fits) < SPLIT_BY_FOLD_SECONDS:
+        return [Part("all", fits, everything)]
+    if seconds < SPLIT_BY_SETTING_SECONDS:
+        return [Part(fit, [fit], everything) for fit in fits]
+    apart = [parameter.name for parameter in family.parameters if not parameter.shares_work]
+    bundles: dict[tuple[float, ...], list[int]] = {}
+    for index, setting in enumerate(grid.settings):
+        bundles.setdefault(tuple(setting[name] for name in apart), []).append(index)
+    return [
+        Part(f"{fit}-{number}", [fit], indices)
+        for fit in fits
+        for number, indices in enumerate(bundles.values(), 1)
+    ]

@@ -1,0 +1,1 @@
+"""What the Snakefile asks about a run. Plain Python: nothing here imports Snakemake."""

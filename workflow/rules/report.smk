@@ -1,0 +1,72 @@
+"""Figures and pages. They read results and fit nothing."""
+
+
+FINDINGS = [
+    rules.store.output.predictions,
+    rules.store.output.weights,
+    *rules.compare.output,
+    *rules.survey.output,
+    *rules.diagnose.output,
+]
+
+
+rule figures:
+    """Draw a dataset's figures."""
+    input:
+        *SCORED,
+        FINDINGS,
+        recipe=recipes.after_fits("figures", "seed", templates=["*.mplstyle"]),
+    output:
+        directory("<results>/{dataset}/figures"),
+    log:
+        "<results>/{dataset}/logs/figures.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs.of("figures"),
+    message:
+        "{wildcards.dataset}: drawing figures"
+    shell:
+        STEP % "figures"
+
+
+rule dataset_report:
+    """Write a dataset's report, with its ranking and methods ready to paste."""
+    input:
+        *SCORED,
+        FINDINGS,
+        rules.figures.output,
+        recipe=recipes.after_fits("dataset_report", "seed", "scaling", "refit", templates=["page/*", "dataset/*"]),
+    output:
+        page=report(
+            "<results>/{dataset}/report.html",
+            caption="../report/captions/dataset_report.rst",
+            category="{dataset}",
+            labels={"result": "Report"},
+        ),
+        latex="<results>/{dataset}/ranking.tex",
+        markdown="<results>/{dataset}/ranking.md",
+        methods="<results>/{dataset}/methods.md",
+    log:
+        "<results>/{dataset}/logs/dataset_report.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs.of("dataset_report"),
+    message:
+        "{wildcards.dataset}: writing the report"
+    shell:
+        STEP % "dataset_report"
+
+
+# Snakemake remakes a missing file only if something asks for it.
+DATASET_RESULTS = [
+    rules.split.output.rows,
+    rules.split.output.columns,
+    rules.score.output.scores,
+    rules.store.output.model,
+    *FINDINGS,
+    *rules.figures.output,
+    *rules.dataset_report.output,
+]

@@ -1,0 +1,53 @@
+"""Validate the configuration, and name what all rules share."""
+
+import re
+import sys
+from pathlib import Path
+
+from firstfit.config.load import load_configuration, resolve_imported
+from firstfit.pipeline.lifecycle import Lifecycle, lock, stopping_on_input_errors
+from firstfit.pipeline.needs import Needs
+from firstfit.pipeline.recipes import Recipes
+from firstfit.pipeline.run import Run
+
+RESULTS = Path(workflow.pathvars.apply("<results>"))
+IMPORTED = not workflow.modifier.is_main_snakefile()
+
+with stopping_on_input_errors():
+    if IMPORTED:
+        configuration = resolve_imported(config)
+    else:
+        # Not Snakemake's `config`, which merges files deeply and reads `no` as false.
+        given = workflow.config_settings
+        configuration = load_configuration(given.configfiles, given.config)
+        folder_lock = lock(RESULTS) if workflow.is_main_process else None
+
+run = Run(configuration, RESULTS, lambda dataset: checkpoints.normalize.get(dataset=dataset))
+recipes = Recipes(run, writable=workflow.is_main_process)
+needs = Needs(run)
+lifecycle = Lifecycle(run)
+
+ROOT = Path(str(workflow.current_basedir)).parents[1]
+ENVIRONMENT = str(ROOT / "workflow/envs/firstfit.yaml")
+PYTHON = sys.executable
+
+# Every step is `scripts/<rule>.py RECIPE THREADS MEMORY_MB`. `exec` lets it notice when Snakemake is killed.
+STEP = "exec {PYTHON:q} -P {ROOT:q}/scripts/%s.py {input.recipe:q} {threads} {resources.mem_mb}"
+
+
+wildcard_constraints:
+    dataset="|".join(map(re.escape, run.datasets)),
+    family=r"\w+",
+    part=r"[\w-]+",
+
+
+onstart:
+    lifecycle.begin([path for job in workflow.dag.needrun_jobs() for path in job.output])
+
+
+onsuccess:
+    lifecycle.succeed()
+
+
+onerror:
+    lifecycle.fail()
