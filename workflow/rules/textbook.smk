@@ -1,1 +1,3 @@
 """The textbook's chapters."""
+
+TEXTBOOK_RESULTS = []

@@ -1,0 +1,1 @@
+"""The two chapters: their computations, figures and page."""
