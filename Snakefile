@@ -35,3 +35,4 @@ rule all:
     input:
         "<results>/report.html",
         collect(DATASET_RESULTS, dataset=run.datasets),
+        TEXTBOOK_RESULTS,

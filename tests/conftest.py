@@ -2,9 +2,13 @@
 
 import os
 import shutil
+import subprocess
+import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 ROOT = Path(__file__).parents[1]
@@ -31,3 +35,62 @@ def shared_data():
 @pytest.fixture(scope="session")
 def chromium():
     return require(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium is not on PATH")
+
+
+def run_program(name, *arguments, cwd=None, status=0, env=None):
+    """Run a program of this environment as a user would, and check its exit status."""
+    command = [str(Path(sys.executable).parent / name), *map(str, arguments)]
+    done = subprocess.run(command, cwd=cwd, env=os.environ | (env or {}), capture_output=True, text=True)
+    assert done.returncode == status, done.stdout + done.stderr
+    return done
+
+
+@pytest.fixture(scope="session")
+def firstfit():
+    """`firstfit("run", table, "--out", folder, status=0, cwd=None)` gives the finished process."""
+    return partial(run_program, "firstfit")
+
+
+@pytest.fixture(scope="session")
+def once(tmp_path_factory):
+    """`once(name, build)` calls `build(folder)` once per test run, also across parallel workers."""
+    base = tmp_path_factory.getbasetemp()
+    base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+    def built(name, build):
+        folder, done = base / name, base / f"{name}.done"
+        with FileLock(base / f"{name}.lock"):
+            if not done.exists():
+                shutil.rmtree(folder, ignore_errors=True)
+                folder.mkdir()
+                build(folder)
+                done.touch()
+        return folder
+
+    return built
+
+
+class Clone:
+    """A copy of the checkout that runs its own source."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        for name in ("src", "scripts", "workflow", "profiles"):
+            shutil.copytree(ROOT / name, folder / name)
+        for name in ("Snakefile", "config.yaml"):
+            shutil.copy(ROOT / name, folder)
+
+    def snakemake(self, *arguments, status=0):
+        env = {"PYTHONPATH": str(self.folder / "src")}
+        return run_program("snakemake", *arguments, cwd=self.folder, status=status, env=env)
+
+
+@pytest.fixture(scope="session")
+def clone_into():
+    return Clone
+
+
+@pytest.fixture(scope="session")
+def default_run(once):
+    """The results/ folder of `snakemake --cores 4` in a fresh clone whose path has a space in it."""
+    return once("fresh clone", lambda folder: Clone(folder).snakemake("--cores", "4")) / "results"

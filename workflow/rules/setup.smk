@@ -9,6 +9,7 @@ from firstfit.pipeline.lifecycle import Lifecycle, lock, stopping_on_input_error
 from firstfit.pipeline.needs import Needs
 from firstfit.pipeline.recipes import Recipes
 from firstfit.pipeline.run import Run
+from firstfit.textbook.contents import has_textbook
 
 RESULTS = Path(workflow.pathvars.apply("<results>"))
 IMPORTED = not workflow.modifier.is_main_snakefile()
@@ -27,6 +28,7 @@ recipes = Recipes(run, writable=workflow.is_main_process)
 needs = Needs(run)
 lifecycle = Lifecycle(run)
 
+HAS_TEXTBOOK = has_textbook(configuration)
 ROOT = Path(str(workflow.current_basedir)).parents[1]
 ENVIRONMENT = str(ROOT / "workflow/envs/firstfit.yaml")
 PYTHON = sys.executable

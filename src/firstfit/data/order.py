@@ -1,17 +1,17 @@
 """An order of the rows that depends on their values and the seed, and not on the file's order or units."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 import numpy as np
 
 from firstfit.arrays import Array, Ints
-from firstfit.table import Table
+from firstfit.table import Features, Schema
 
 
-def seeded_order(table: Table, rows: Ints, random: np.random.Generator) -> Ints:
-    """Sort the rows by their values, then shuffle. Rows that stay tied are alike in all that is used."""
+def seeded_order(keys: Iterable[Array], rows: Ints, random: np.random.Generator) -> Ints:
+    """Sort the rows by the keys, then shuffle. Rows that stay tied are alike in all that is used."""
     ranks = np.zeros(len(rows), np.int64)
-    for key in _sort_keys(table):
+    for key in keys:
         ranks = dense_ranks(ranks * len(rows) + dense_ranks(key[rows]))
         if ranks.max() == len(rows) - 1:
             break
@@ -22,10 +22,8 @@ def dense_ranks(values: Array) -> Ints:
     return np.unique(values, return_inverse=True)[1]
 
 
-def _sort_keys(table: Table) -> Iterator[Array]:
-    # By name, so that moving a column changes nothing either.
-    names = table.schema.number_names + [column.name for column in table.schema.categories]
-    columns = [*table.features.numbers.T, *table.features.codes.T]
-    for index in sorted(range(len(names)), key=lambda index: names[index].casefold()):
-        yield columns[index]
-    yield from (key for key in (table.target, table.groups, table.times) if key is not None)
+def columns_by_name(features: Features, schema: Schema) -> list[Array]:
+    """Keys under which moving a column changes nothing either."""
+    names = schema.number_names + [column.name for column in schema.categories]
+    columns = [*features.numbers.T, *features.codes.T]
+    return [columns[index] for index in sorted(range(len(names)), key=lambda index: names[index].casefold())]

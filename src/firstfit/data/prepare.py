@@ -9,7 +9,7 @@ import numpy as np
 
 from firstfit.arrays import Ints
 from firstfit.data.dataset import Dataset, InputFile, Rows
-from firstfit.data.order import seeded_order
+from firstfit.data.order import columns_by_name, seeded_order
 from firstfit.data.split import Units, assign_folds, hold_out, line_up
 from firstfit.errors import InputError
 from firstfit.files import digest_of
@@ -47,7 +47,9 @@ def split_table(
     labelled = np.flatnonzero(~np.isnan(table.target))
     train, validation = np.split(labelled, [np.searchsorted(labelled, table.first_file_rows)])
     _require_training_rows(len(train), source)
-    train = seeded_order(table, train, np.random.default_rng(seed))
+    others = [key for key in (table.target, table.groups, table.times) if key is not None]
+    keys = columns_by_name(table.features, table.schema) + others
+    train = seeded_order(keys, train, np.random.default_rng(seed))
     if share is not None:
         held = hold_out(_units(table, train, source), share, _classes(table, train))
         train, validation = train[~held], np.sort(train[held])

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from firstfit.data.encoder import Encoder, Scaling
+from firstfit.data.order import columns_by_name, seeded_order
 from firstfit.errors import InputError
 from firstfit.models.model import Model
 from firstfit.models.results import Results
@@ -19,10 +20,12 @@ def refit_models(results: Results, scaling: Scaling, seed: int) -> dict[str, Mod
     y = np.concatenate([train.y, validation.y])
     numbers = np.concatenate([train.features.numbers, validation.features.numbers])
     codes = np.concatenate([train.features.codes, validation.features.codes])
-    # Sorted before shuffling, because the validation rows are in the file's order.
-    rows = np.random.default_rng(seed).permutation(np.lexsort((*numbers.T, *codes.T, y)))
+    features = Features(numbers, codes)
+    rows = seeded_order(
+        [*columns_by_name(features, dataset.schema), y], np.arange(len(y)), np.random.default_rng(seed)
+    )
     rows = rows[y[rows] < dataset.classes] if dataset.classes else rows
-    features, y = Features(numbers, codes).take(rows), y[rows]
+    features, y = features.take(rows), y[rows]
 
     encoder = Encoder.fit(features, scaling)
     x = encoder.transform(features)

@@ -9,7 +9,6 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from firstfit.data.generators import GENERATORS
 from firstfit.families.table import module_of
 from firstfit.files import replace_text, to_json
 from firstfit.locations import TEMPLATES, WORKFLOW_ROOT
@@ -58,11 +57,7 @@ class Recipes:
         return recipe
 
     def generate(self, wildcards: Wildcards) -> str:
-        keys = self.run.keys(wildcards.dataset, "generator", "seed")
-        draw = dict(keys["generator"])
-        if draw["seed"] is None:
-            draw["seed"] = GENERATORS[draw["name"]].book.seed + keys["seed"]
-        return self._of_dataset(wildcards, "generate", draw)
+        return self._of_dataset(wildcards, "generate", self.run.generator(wildcards.dataset))
 
     def split(self, wildcards: Wildcards) -> str:
         settings = self.run.reading(wildcards.dataset)

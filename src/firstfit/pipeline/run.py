@@ -49,6 +49,12 @@ class Run:
         available = {"seed": self.configuration["seed"], **self.datasets[dataset]}
         return {key: available[key] for key in keys}
 
+    def generator(self, dataset: str) -> dict[str, Any]:
+        """The generator's name, and the fields of its `Draw`."""
+        keys = self.datasets[dataset]["generator"]
+        following = GENERATORS[keys["name"]].book.seed + self.configuration["seed"]
+        return keys | {"seed": following if keys["seed"] is None else keys["seed"]}
+
     def reading(self, dataset: str) -> dict[str, Any]:
         """The settings that read and split a dataset. A table that a rule writes is named from the dataset's folder."""
         keys = {"seed": self.configuration["seed"], **self.datasets[dataset]}

@@ -1,0 +1,96 @@
+"""Standing in for Snakemake's standard error: its words go to a log, and the terminal gets the progress."""
+
+import io
+import re
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from rich import progress as bars
+from rich.console import Console
+from rich.table import Column
+
+from firstfit.pipeline.lifecycle import ERROR_PREFIX
+
+SECONDS_BETWEEN_LINES = 5
+LAST_LINES = 12
+
+
+class Progress(io.TextIOBase):
+    def __init__(self, log_path: Path) -> None:
+        self.worked = False
+        """Whether Snakemake ran jobs or found none to run, and was not just asked for a graph or a list."""
+        self._log_path = log_path
+        self._lines: list[str] = []
+        self._unfinished_line = ""
+        self._running: dict[str, str] = {}
+        self._done = 0
+        self._last_line_at = time.monotonic()
+        self._console = Console(file=sys.stderr)
+        self._bar = bars.Progress(
+            bars.SpinnerColumn(),
+            bars.BarColumn(bar_width=20),
+            bars.TimeElapsedColumn(),
+            bars.TextColumn("{task.description}", markup=False, table_column=Column(no_wrap=True, ratio=1)),
+            console=self._console,
+            transient=True,
+            expand=True,
+            refresh_per_second=4,
+            redirect_stdout=False,
+            redirect_stderr=False,
+            disable=not self._console.is_terminal,
+        )
+        self._task = self._bar.add_task("", total=None)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar.live.is_started:
+            self._bar.stop()
+        with suppress(OSError):
+            self._log_path.write_text("\n".join(self._lines) + "\n", encoding="utf-8")
+
+    def write(self, text: str) -> int:
+        *lines, self._unfinished_line = (self._unfinished_line + text).split("\n")
+        for line in lines:
+            self._lines.append(line)
+            self._follow(line)
+        return len(text)
+
+    def closing_words(self, failed: bool) -> str:
+        """firstfit's own errors if there are any. Otherwise Snakemake's words, where they matter."""
+        lines = [line for line in self._lines if line.startswith(ERROR_PREFIX)]
+        if failed and not lines:
+            lines = [
+                *self._lines[-LAST_LINES:],
+                f"{ERROR_PREFIX}the run failed. The details are in {self._log_path}.",
+            ]
+        elif not lines and not self.worked:
+            lines = self._lines
+        return "".join(f"{line}\n" for line in lines)
+
+    def _follow(self, line: str) -> None:
+        if started := re.match(r"Job (\d+): (.*)", line):
+            self.worked = True
+            self._running[started[1]] = started[2]
+            self._show()
+        elif ended := re.match(r"(?:Finished jobid|\s+jobid): (\d+)", line):
+            self._running.pop(ended[1], None)
+            self._bar.update(self._task, description="; ".join(self._running.values()))
+        elif steps := re.match(r"(\d+) of (\d+) steps", line):
+            self._done = int(steps[1])
+            self._bar.update(self._task, completed=self._done, total=int(steps[2]))
+        elif line.startswith("Nothing to be done"):
+            self.worked = True
+
+    def _show(self) -> None:
+        doing = "; ".join(self._running.values())
+        if self._console.is_terminal:
+            self._bar.update(self._task, description=doing)
+            self._bar.start()
+        elif time.monotonic() - self._last_line_at > SECONDS_BETWEEN_LINES:
+            self._last_line_at = time.monotonic()
+            print(f"[{self._done} steps done] {doing}", file=self._console.file, flush=True)
