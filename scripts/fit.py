@@ -20,9 +20,7 @@ def main(job: Job) -> None:
         Shape(**part["shape"]),
         part["weighted"],
     )
-    arrays = run_part(
-        sweep, part["fits"], part["tuning_rows"], Dataset.load(job.folder), load_encoders(job.folder)
-    )
+    arrays = run_part(sweep, part["fits"], part["tuning_rows"], Dataset.load(job.folder), load_encoders(job.folder))
     np.savez(job.output(part_file(part["family"], part["part"])), allow_pickle=False, **dict(arrays))
 
 

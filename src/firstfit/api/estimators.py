@@ -61,22 +61,16 @@ class _Tuned(BaseEstimator):
         name = type(self).__name__
         features = self._features(X, fitting=True)
         check_consistent_length(features.numbers, y, groups)
-        objective = settle_objective(
-            self.metric, None, labels, np.bincount(y).tolist() if labels else [], name
-        )
+        objective = settle_objective(self.metric, None, labels, np.bincount(y).tolist() if labels else [], name)
         suitable = [family for family in FAMILY_NAMES if self._task in family_named(family).tasks]
         for key, known in (("family", suitable), ("scaling", ["standard", "minmax", "none"])):
             if (value := getattr(self, key)) not in known:
                 raise InputError(f"{name}: {key} cannot be {value!r}. {suggestion(str(value), known)}")
-        configured = validated(
-            FAMILY_SECTIONS[self.family], dict(self.grid or {}), f"{name}'s grid"
-        ).model_dump()
+        configured = validated(FAMILY_SECTIONS[self.family], dict(self.grid or {}), f"{name}'s grid").model_dump()
 
         keys = [*features.numbers.T, *features.codes.T, y]
         order = seeded_order(keys, np.arange(len(y)), np.random.default_rng(self.random_state))
-        search = Search(
-            family_named(self.family), configured, objective, self.scaling, effective_n_jobs(self.n_jobs)
-        )
+        search = Search(family_named(self.family), configured, objective, self.scaling, effective_n_jobs(self.n_jobs))
         self._record(search.run(features, y, order, self._splits(X, y, groups, order)), objective)
         return self
 

@@ -52,9 +52,7 @@ class Search:
             rows, scored = (order[np.sort(places[part][places[part] < tuning_rows])] for part in split)
             fold_encoder = Encoder.fit(fold_features := features.take(rows), self.scaling)
             fitted = sweep.fit(fold_encoder.transform(fold_features), y[rows])
-            return HeldOut(
-                y[scored], fitted.predict(fold_encoder.transform(features.take(scored)))
-            ), fitted.converged
+            return HeldOut(y[scored], fitted.predict(fold_encoder.transform(features.take(scored)))), fitted.converged
 
         link = link_for(self.family.score_kind, self.objective.class_counts, self.objective.weighted)
         with threadpool_limits(1), ThreadPoolExecutor(self.threads) as pool:
@@ -72,7 +70,5 @@ class Search:
                 fitted = Sweep(self.family, chosen, grid.options, shape, sweep.weighted).fit(x, y[order])
                 if fitted.converged.all():
                     model = Model(encoder, fitted.keep(0), result.links[result.chosen])
-                    return Searched(
-                        grid, converged, result, model, self.family.approximation(shape, grid.options)
-                    )
+                    return Searched(grid, converged, result, model, self.family.approximation(shape, grid.options))
                 converged[result.chosen] = False

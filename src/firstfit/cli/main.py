@@ -15,7 +15,7 @@ EXIT_INTERRUPTED = 130
 RUN_USAGE = """firstfit run TABLE --target COLUMN --out DIR [options]
        firstfit run --configfile FILE --out DIR [options]
        firstfit run --out DIR [options]"""
-RUN_DESCRIPTION = """Tune every family on a table (CSV, TSV, Excel or Parquet), and write a report and the models to DIR.
+RUN_DESCRIPTION = """Tune every family on a CSV, TSV, Excel or Parquet table, and write a report and models.
 With no table and no configuration file, regenerate the two textbook chapters.
 Repeat a command to resume it, or to redo only what a change affects."""
 RUN_EPILOG = """Other arguments go to Snakemake: --cores 2 (by default all), -n (show what would run),
@@ -67,21 +67,15 @@ def build_parser() -> Parser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    run.add_argument(
-        "--out", type=Path, required=True, metavar="DIR", help="new, empty, or from an earlier run"
-    )
-    run.add_argument(
-        "--configfile", type=Path, metavar="FILE", help="a YAML file with any number of datasets"
-    )
+    run.add_argument("--out", type=Path, required=True, metavar="DIR", help="new, empty, or from an earlier run")
+    run.add_argument("--configfile", type=Path, metavar="FILE", help="a YAML file with any number of datasets")
     run.add_argument("--seed", metavar="N", help="settles the splits and all sampling (default: 0)")
     table = run.add_argument_group("options for TABLE")
     for key, (metavar, text) in DATASET_FLAGS.items():
         table.add_argument(f"--{key}", metavar=metavar, help=text)
     for key, (metavar, text) in DATASET_LIST_FLAGS.items():
         table.add_argument(f"--{key}", metavar=metavar, help=text, nargs="+", action="extend")
-    table.add_argument(
-        "--refit", action="store_const", const=True, help="fit the stored models again on all rows"
-    )
+    table.add_argument("--refit", action="store_const", const=True, help="fit the stored models again on all rows")
     table.add_argument("--read", metavar="KEY=VALUE", help=READ_HELP, nargs="+", action="extend")
 
     predict = commands.add_parser(
@@ -89,15 +83,11 @@ def build_parser() -> Parser:
         help="apply a finished study to new rows",
         description="Write one CSV row for each row of NEW_TABLE, in order. Columns are matched by name.",
     )
-    predict.add_argument(
-        "study", type=Path, metavar="DIR/DATASET", help="a dataset's folder from `firstfit run`"
-    )
+    predict.add_argument("study", type=Path, metavar="DIR/DATASET", help="a dataset's folder from `firstfit run`")
     predict.add_argument("table", type=Path, metavar="NEW_TABLE", help="CSV, TSV, Excel or Parquet")
     predict.add_argument("--family", metavar="NAME", help="the family to use (default: the recommended one)")
     predict.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
-    predict.add_argument(
-        "--with-input", action="store_true", help="copy all the input's columns to the output"
-    )
+    predict.add_argument("--with-input", action="store_true", help="copy all the input's columns to the output")
     predict.add_argument(
         "--verbatim",
         action="store_true",
@@ -131,9 +121,7 @@ def _dispatch(argv: Sequence[str] | None) -> int:
     if arguments.command == "run":
         from firstfit.cli.run import run
 
-        keys = {
-            key: getattr(arguments, key) for key in (*DATASET_FLAGS, *DATASET_LIST_FLAGS, "refit", "read")
-        }
+        keys = {key: getattr(arguments, key) for key in (*DATASET_FLAGS, *DATASET_LIST_FLAGS, "refit", "read")}
         given = {key: value for key, value in keys.items() if value is not None}
         return run(arguments.out, arguments.configfile, arguments.seed, given, others)
     if others:

@@ -22,9 +22,7 @@ def predict(arguments: Namespace) -> None:
     if arguments.output and arguments.output.resolve() == arguments.table.resolve():
         raise InputError(f"{arguments.output} is the input. Give -o another file.")
     with _destination(arguments.output) as output:
-        unseen = write_new_predictions(
-            stored, arguments.family, arguments.table, ReadOptions(**read), layout, output
-        )
+        unseen = write_new_predictions(stored, arguments.family, arguments.table, ReadOptions(**read), layout, output)
     _tell_of_unseen(unseen)
 
 

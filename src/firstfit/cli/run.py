@@ -24,9 +24,7 @@ from firstfit.pipeline.lifecycle import REPORT, lock
 WORKING_FOLDER = ".firstfit"
 
 
-def run(
-    out: Path, configfile: Path | None, seed: str | None, keys: Mapping[str, Any], others: list[str]
-) -> int:
+def run(out: Path, configfile: Path | None, seed: str | None, keys: Mapping[str, Any], others: list[str]) -> int:
     working = out.resolve() / WORKING_FOLDER
     parser, arguments = _snakemake_arguments(working, others)
     # Only Snakemake's parser knows which of the other words are its flags' values.
@@ -54,9 +52,7 @@ def run(
 
 
 def _snakemake_arguments(working: Path, others: list[str]) -> tuple[ArgumentParser, Namespace]:
-    words = [
-        part for word in others for part in (word.split("=", 1) if word.startswith("--profile=") else [word])
-    ]
+    words = [part for word in others for part in (word.split("=", 1) if word.startswith("--profile=") else [word])]
     for index, word in enumerate(words[1:], 1):
         bundled = WORKFLOW_ROOT / "profiles" / word
         if words[index - 1] == "--profile" and not Path(word).exists() and bundled.is_dir():
@@ -83,13 +79,9 @@ def _snakemake_arguments(working: Path, others: list[str]) -> tuple[ArgumentPars
 
 def _claim(out: Path) -> None:
     """Make the folder, or make sure that it is firstfit's."""
-    ours = (out / WORKING_FOLDER).is_dir() or (
-        (out / "versions.json").is_file() and (out / "recipes").is_dir()
-    )
+    ours = (out / WORKING_FOLDER).is_dir() or ((out / "versions.json").is_file() and (out / "recipes").is_dir())
     if out.exists() and not ours and not (out.is_dir() and not any(out.iterdir())):
-        raise InputError(
-            f"{out} is not empty, and firstfit did not make it. Give --out a new or empty folder."
-        )
+        raise InputError(f"{out} is not empty, and firstfit did not make it. Give --out a new or empty folder.")
     try:
         (out / WORKING_FOLDER).mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -17,9 +17,7 @@ class FamilySection(Section):
     def _small_enough(self) -> "FamilySection":
         count = math.prod(len(values) for _, values in self if isinstance(values, list | tuple))
         if count > MAX_SETTINGS:
-            raise ValueError(
-                f"the grid has {count:,} settings, and the limit is {MAX_SETTINGS:,}. Thin it out"
-            )
+            raise ValueError(f"the grid has {count:,} settings, and the limit is {MAX_SETTINGS:,}. Thin it out")
         return self
 
 
@@ -47,17 +45,13 @@ def _grid_values(parameter: Parameter, value: Any) -> list[float] | str:
 def _is_allowed(parameter: Parameter, number: float) -> bool:
     if number == math.inf:
         return parameter.infinity_allowed
-    return (number >= 0 if parameter.zero_allowed else number > 0) and (
-        number.is_integer() or not parameter.whole
-    )
+    return (number >= 0 if parameter.zero_allowed else number > 0) and (number.is_integer() or not parameter.whole)
 
 
 def _family_section(family: Family) -> type[BaseModel]:
     fields: dict[str, Any] = {}
     for parameter in family.parameters:
-        check = PlainValidator(
-            partial(_grid_values, parameter), json_schema_input_type=list[float] | float | str
-        )
+        check = PlainValidator(partial(_grid_values, parameter), json_schema_input_type=list[float] | float | str)
         default = parameter.default if isinstance(parameter.default, str) else list(parameter.default)
         fields[parameter.name] = (Annotated[Any, check], Field(default, description=parameter.description))
     for option in family.options:

@@ -30,9 +30,7 @@ class TextLoader(yaml.SafeLoader):
         seen = set()
         for key, _ in node.value:
             if str(key.value) in seen:
-                raise yaml.MarkedYAMLError(
-                    problem=f"`{key.value}` is given twice", problem_mark=key.start_mark
-                )
+                raise yaml.MarkedYAMLError(problem=f"`{key.value}` is given twice", problem_mark=key.start_mark)
             seen.add(str(key.value))
         return node
 
@@ -75,9 +73,7 @@ def _resolved(dataset: Dataset, base: Path | None) -> dict[str, Any]:
         del keys["validation"]
         # The seed stays open, so that it follows the top-level one.
         book = asdict(GENERATORS[dataset.generator.name].book) | {"seed": None}
-        keys["generator"] = {
-            key: book[key] if value is None else value for key, value in keys["generator"].items()
-        }
+        keys["generator"] = {key: book[key] if value is None else value for key, value in keys["generator"].items()}
     for key in ("table", "validation"):
         if base is not None and isinstance(keys.get(key), str):
             keys[key] = str(base.resolve() / os.path.expanduser(keys[key]))  # noqa: PTH111 (keeps "~x.csv" as it is)
@@ -91,9 +87,7 @@ def _read(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: {error.strerror}. Check the path of the configuration file.") from error
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(
-            f"{path}{line}: {error.problem}. Mend the YAML there; indent with spaces."
-        ) from error
+        raise InputError(f"{path}{line}: {error.problem}. Mend the YAML there; indent with spaces.") from error
     except yaml.YAMLError as error:
         raise InputError(f"{path}: this is not YAML text. Save it as UTF-8.") from error
     if not isinstance(content, dict):

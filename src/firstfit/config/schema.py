@@ -55,9 +55,7 @@ class Generator(Section):
     """A name alone, such as `generator: mixture`, gives the book's own points."""
 
     name: Literal[*GENERATORS] = Field(description="Which data to draw.")  # type: ignore[valid-type]
-    seed: int | None = Field(
-        None, ge=0, lt=MAX_SEED, description="By default the book's, plus the top-level `seed`."
-    )
+    seed: int | None = Field(None, ge=0, lt=MAX_SEED, description="By default the book's, plus the top-level `seed`.")
     train: int | None = Field(None, ge=MIN_TRAINING_ROWS, le=MAX_ROWS, description="Training rows.")
     validation: int | None = Field(None, ge=2, le=MAX_ROWS, description="Validation rows.")
     spread: float | None = Field(
@@ -105,12 +103,8 @@ class Dataset(Section):
     drop: Names = Field([], description="Columns to leave out.")
     keep: Names = Field([], description="Columns to use although they look like identifiers or free text.")
     categorical: Names = Field([], description="Columns of numeric codes that are categories.")
-    group: str | None = Field(
-        None, description="Rows that share this column's value stay on one side of every split."
-    )
-    time: str | None = Field(
-        None, description="Train on rows that are earlier in this column, score on later ones."
-    )
+    group: str | None = Field(None, description="Rows that share this column's value stay on one side of every split.")
+    time: str | None = Field(None, description="Train on rows that are earlier in this column, score on later ones.")
     scaling: Literal["standard", "minmax", "none"] = Field("standard", description="How numbers are scaled.")
     folds: int = Field(5, ge=2, le=MAX_FOLDS, description="Folds of cross-validation.")
     metric: Literal["auto", *CLASS_METRICS, *REGRESSION_METRICS] = Field(  # type: ignore[valid-type]
@@ -138,13 +132,9 @@ class Dataset(Section):
 
 
 class Configuration(Section):
-    seed: int = Field(
-        0, ge=0, lt=MAX_SEED, description="Settles the splits, all sampling and the generated data."
-    )
+    seed: int = Field(0, ge=0, lt=MAX_SEED, description="Settles the splits, all sampling and the generated data.")
     datasets: dict[Annotated[str, AfterValidator(_folder_name)], Dataset] = Field(
         min_length=1,
         description="By name. They replace the default datasets, and are never merged with them.",
     )
-    pathvars: dict[str, str] = Field(
-        {}, description="Snakemake's own key: `results` moves the output folder."
-    )
+    pathvars: dict[str, str] = Field({}, description="Snakemake's own key: `results` moves the output folder.")

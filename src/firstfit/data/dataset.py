@@ -82,9 +82,7 @@ class Dataset:
         arrays = {"folds": self.folds}
         for split, rows in (("train", self.train), ("validation", self.validation)):
             parts = vars(rows) | vars(rows.features)
-            arrays |= {
-                f"{split}.{name}": part for name, part in parts.items() if isinstance(part, np.ndarray)
-            }
+            arrays |= {f"{split}.{name}": part for name, part in parts.items() if isinstance(part, np.ndarray)}
         np.savez(arrays_path, allow_pickle=False, **arrays)
 
     @classmethod

@@ -29,8 +29,5 @@ def write_columns(dataset: Dataset, path: Path) -> None:
     write_csv(
         path,
         ["column", "kind", "fate", "reason", "gaps"],
-        (
-            [column.name, column.kind, column.fate, column.reason, column.gaps]
-            for column in dataset.schema.columns
-        ),
+        ([column.name, column.kind, column.fate, column.reason, column.gaps] for column in dataset.schema.columns),
     )

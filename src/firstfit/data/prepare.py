@@ -39,9 +39,7 @@ def prepare(settings: Mapping[str, Any], folder: Path) -> Dataset:
     return split_table(table, files, share, settings["folds"], settings["seed"])
 
 
-def split_table(
-    table: Table, files: tuple[InputFile, ...], share: float | None, folds: int, seed: int
-) -> Dataset:
+def split_table(table: Table, files: tuple[InputFile, ...], share: float | None, folds: int, seed: int) -> Dataset:
     """Hold out `share` of the rows or, if it is None, take the second file's."""
     source = files[0].name
     labelled = np.flatnonzero(~np.isnan(table.target))

@@ -18,9 +18,7 @@ def write_generated(name: str, draw: Draw, path_for: Callable[[str], Path]) -> N
     generator = GENERATORS[name]
     as_target = int if generator.task == "classification" else float
     for file, rows in zip((TRAIN_FILE, VALIDATION_FILE), generator.rows(draw), strict=True):
-        write_csv(
-            path_for(file), generator.columns, ([*row[:-1], as_target(row[-1])] for row in rows.tolist())
-        )
+        write_csv(path_for(file), generator.columns, ([*row[:-1], as_target(row[-1])] for row in rows.tolist()))
 
 
 def write_builtin(name: str, path: Path) -> None:

@@ -54,9 +54,5 @@ def _find(positive: str, labels: Sequence[str], source: str) -> int:
     for spelled in (str, str.casefold):
         if spelled(positive) in (spellings := [spelled(label) for label in labels]):
             return spellings.index(spelled(positive))
-    remedy = (
-        f"Choose one of {', '.join(map(repr, labels))}." if labels else "This is regression: leave it out."
-    )
-    raise InputError(
-        f"{source}: `positive` is {positive!r}, which is no class of the training rows. {remedy}"
-    )
+    remedy = f"Choose one of {', '.join(map(repr, labels))}." if labels else "This is regression: leave it out."
+    raise InputError(f"{source}: `positive` is {positive!r}, which is no class of the training rows. {remedy}")

@@ -58,9 +58,7 @@ def read_fit(path: Path) -> Fit:
             return {key.removeprefix(prefix): stored[key] for key in stored.files if key.startswith(prefix)}
 
         converged = stored["model.converged"]
-        return Fit(
-            group("model.shared."), [group(f"model.{index}.") for index in range(len(converged))], converged
-        )
+        return Fit(group("model.shared."), [group(f"model.{index}.") for index in range(len(converged))], converged)
 
 
 def read_predictions(path: Path, split: str) -> Predictions:

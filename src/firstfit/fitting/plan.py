@@ -89,7 +89,5 @@ def _parts(family: Family, grid: Grid, shape: Shape, folds: int) -> list[Part]:
     for index, setting in enumerate(grid.settings):
         bundles.setdefault(tuple(setting[name] for name in apart), []).append(index)
     return [
-        Part(f"{fit}-{number}", [fit], indices)
-        for fit in fits
-        for number, indices in enumerate(bundles.values(), 1)
+        Part(f"{fit}-{number}", [fit], indices) for fit in fits for number, indices in enumerate(bundles.values(), 1)
     ]

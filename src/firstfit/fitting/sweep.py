@@ -58,7 +58,5 @@ class Sweep:
         if len(present) == 1:
             fit = Fit({}, [{}] * len(self.settings), np.ones(len(self.settings), bool))
         else:
-            fit = self.family.fit(
-                Training(x, y, len(present), weights, self.whole), self.settings, self.options
-            )
+            fit = self.family.fit(Training(x, y, len(present), weights, self.whole), self.settings, self.options)
         return Fitted(self.family, fit, self.whole.classes, present)

@@ -25,9 +25,7 @@ def write_predictions(results: Results, path: Path) -> None:
         return labels[values] if dataset.classes else values
 
     columns = {"row": dataset.validation_row_numbers, "truth": shown(dataset.validation.y)}
-    columns |= {
-        name: shown(results.outputs(name).values) for name in tuning.families if name in tuning.ranked
-    }
+    columns |= {name: shown(results.outputs(name).values) for name in tuning.families if name in tuning.ranked}
     probabilities = results.outputs(tuning.recommended).probabilities
     if probabilities is not None:
         names = (f"probability_{label}" for label in dataset.schema.labels)

@@ -50,9 +50,7 @@ def write_new_predictions(
         columns = [pa.array(np.arange(done + 1, done + rows + 1))]
         columns += [_guarded(batch.cells.column(index).combine_chunks(), layout) for index in copied]
         _write_rows([*columns, *_answers(model.predict(batch.features, available_cores()), labels)], output)
-        for column, levels, codes in zip(
-            schema.categories, model.encoder.levels, batch.features.codes.T, strict=True
-        ):
+        for column, levels, codes in zip(schema.categories, model.encoder.levels, batch.features.codes.T, strict=True):
             unseen[column.name] += int((levels.indicator_of(codes) < 0).sum())
         done += rows
     if not done:
@@ -62,9 +60,7 @@ def write_new_predictions(
 
 def _copied(names: Sequence[str], schema: Schema, layout: Layout) -> list[int]:
     wanted = {column.name.casefold() for column in schema.columns if column.fate in COPIED_FATES}
-    return [
-        index for index, name in enumerate(names) if layout.with_input or name.strip().casefold() in wanted
-    ]
+    return [index for index, name in enumerate(names) if layout.with_input or name.strip().casefold() in wanted]
 
 
 def _apart_from(names: Sequence[str], taken: list[str]) -> list[str]:
@@ -99,11 +95,7 @@ def _write_header(names: list[str], layout: Layout, output: BinaryIO) -> None:
 
 def _write_rows(columns: list[pa.Array], output: BinaryIO) -> None:
     # Arrow quotes all text or none.
-    text = (
-        column
-        for column in columns
-        if pa.types.is_string(column.type) or pa.types.is_large_string(column.type)
-    )
+    text = (column for column in columns if pa.types.is_string(column.type) or pa.types.is_large_string(column.type))
     quote = any(pc.any(pc.match_substring_regex(column, '[",\r\n]')).as_py() for column in text)
     options = pyarrow.csv.WriteOptions(include_header=False, quoting_style="needed" if quote else "none")
     pyarrow.csv.write_csv(pa.table(columns, names=list(map(str, range(len(columns))))), output, options)

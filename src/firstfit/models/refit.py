@@ -21,9 +21,7 @@ def refit_models(results: Results, scaling: Scaling, seed: int) -> dict[str, Mod
     numbers = np.concatenate([train.features.numbers, validation.features.numbers])
     codes = np.concatenate([train.features.codes, validation.features.codes])
     features = Features(numbers, codes)
-    rows = seeded_order(
-        [*columns_by_name(features, dataset.schema), y], np.arange(len(y)), np.random.default_rng(seed)
-    )
+    rows = seeded_order([*columns_by_name(features, dataset.schema), y], np.arange(len(y)), np.random.default_rng(seed))
     rows = rows[y[rows] < dataset.classes] if dataset.classes else rows
     features, y = features.take(rows), y[rows]
 

@@ -42,9 +42,7 @@ def save_models(
         path = folder / f"{name}.npz"
         np.savez(path, allow_pickle=False, **fit_arrays(model.fitted.fit))
         # JSON has no infinity.
-        setting = {
-            key: value if math.isfinite(value) else str(value) for key, value in settings[name].items()
-        }
+        setting = {key: value if math.isfinite(value) else str(value) for key, value in settings[name].items()}
         families[name] = {"setting": setting, "link": asdict(model.link), "sha256": digest_of(path)}
     first = models[recommended]
     content = {
@@ -95,9 +93,7 @@ class StoredModels:
         family = family or self.manifest["recommended"]
         families = self.manifest["families"]
         if family not in families:
-            raise InputError(
-                f"{self.folder} has no model of family {family!r}. Choose among {', '.join(families)}."
-            )
+            raise InputError(f"{self.folder} has no model of family {family!r}. Choose among {', '.join(families)}.")
         path = self.folder / f"{family}.npz"
         if not path.is_file() or digest_of(path) != families[family]["sha256"]:
             raise _damaged(path)
@@ -115,9 +111,7 @@ def _find_manifest(path: Path) -> Path:
     if found:
         names = ", ".join(str(manifest.parents[1]) for manifest in found)
         raise InputError(f"{path} holds several datasets. Name one of {names}.")
-    raise InputError(
-        f"{path} holds no model/{MANIFEST}. Name a dataset's folder from a finished `firstfit run`."
-    )
+    raise InputError(f"{path} holds no model/{MANIFEST}. Name a dataset's folder from a finished `firstfit run`.")
 
 
 def _checksum(content: Mapping[str, Any]) -> str:

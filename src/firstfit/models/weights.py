@@ -33,12 +33,8 @@ def weights_of(model: Model, schema: Schema) -> Iterator[Weight]:
     linear = model.fitted.family.weights(model.fitted.fit, 0)
     if linear is None:
         return
-    names = [
-        (schema.labels[one], "" if other is None else schema.labels[other]) for one, other in linear.contrasts
-    ]
-    for contrast, intercept, row in zip(
-        names or [("", "")], linear.intercepts, linear.coefficients, strict=True
-    ):
+    names = [(schema.labels[one], "" if other is None else schema.labels[other]) for one, other in linear.contrasts]
+    for contrast, intercept, row in zip(names or [("", "")], linear.intercepts, linear.coefficients, strict=True):
         for term in _terms(model.encoder, schema, float(intercept), row):
             yield Weight(*contrast, *term)
 
@@ -49,9 +45,7 @@ def _terms(
     start = len(encoder.centres)
     per_unit = coefficients[:start] * encoder.factors
     names = schema.number_names
-    numbers = [(name, "", "") for name in names] + [
-        (names[index], GAP_LEVEL, "") for index in encoder.with_gaps
-    ]
+    numbers = [(name, "", "") for name in names] + [(names[index], GAP_LEVEL, "") for index in encoder.with_gaps]
     terms = [(*number, *weights) for number, *weights in zip(numbers, per_unit, coefficients, strict=False)]
     for column, levels in zip(schema.categories, encoder.levels, strict=True):
         typed = [GAP_LEVEL if code == GAP else column.levels[code] for code in levels.own]

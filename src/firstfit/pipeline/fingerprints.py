@@ -50,9 +50,7 @@ def source_of(module: str) -> Path | None:
 
 
 @cache
-def code_fingerprint(
-    script: Path, modules: tuple[str, ...], templates: tuple[Path, ...]
-) -> dict[str, object]:
+def code_fingerprint(script: Path, modules: tuple[str, ...], templates: tuple[Path, ...]) -> dict[str, object]:
     """A digest of a script, these modules and all of the package that they import, and their libraries' versions."""
     sources, libraries = {script}, set()
     pending = [*imports_of(script), *modules]

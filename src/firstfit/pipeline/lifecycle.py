@@ -87,21 +87,15 @@ class Lifecycle:
         reasons = {name: failures.get(name, (1, STOPPED)) for name in unfinished} | failures
         if reasons:
             with suppress(OSError):
-                page = front_page(
-                    results, list(self.run.datasets), {name: why for name, (_, why) in reasons.items()}
-                )
+                page = front_page(results, list(self.run.datasets), {name: why for name, (_, why) in reasons.items()})
                 replace_text(results / REPORT, page)
         several = len(self.run.datasets) > 1
-        told = [
-            (status, f"dataset {name}: {why}" if several else why) for name, (status, why) in reasons.items()
-        ]
+        told = [(status, f"dataset {name}: {why}" if several else why) for name, (status, why) in reasons.items()]
         told = told or [elsewhere or (1, STOPPED)]
         stop([why for _, why in told], min(status for status, _ in told))
 
     def _error_in(self, folder: Path) -> tuple[int, str] | None:
-        records = (
-            read_json(path) for path in folder.glob("logs/*.json") if path.stat().st_mtime >= self.started
-        )
+        records = (read_json(path) for path in folder.glob("logs/*.json") if path.stat().st_mtime >= self.started)
         return next(((record["status"], record["error"]) for record in records if record["error"]), None)
 
     def _record_provenance(self) -> None:
@@ -109,9 +103,7 @@ class Lifecycle:
         # If the run was started from this very file, the user's comments in it stay.
         if not _holds(saved, self.run.configuration):
             replace_text(saved, to_yaml(self.run.configuration))
-        needed = (
-            re.split(r"[^\w-]", line)[0] for line in requires("firstfit") or () if "extra ==" not in line
-        )
+        needed = (re.split(r"[^\w-]", line)[0] for line in requires("firstfit") or () if "extra ==" not in line)
         versions = {"python": platform.python_version(), **versions_of(["firstfit", *needed])}
         replace_text(self.run.results / "versions.json", to_json(versions))
 

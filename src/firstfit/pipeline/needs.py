@@ -23,9 +23,7 @@ class Needs:
 
     def of(self, step: str) -> dict[str, Callable[[Wildcards, int], int]]:
         """A rule's resources. Each retry asks for twice as much."""
-        estimate = {"split": self._split, "normalize": self._split, "fit": self._fit}.get(
-            step, self._after_fits
-        )
+        estimate = {"split": self._split, "normalize": self._split, "fit": self._fit}.get(step, self._after_fits)
         return {
             "mem_mb": lambda wildcards, attempt: (
                 math.ceil(INTERPRETER_MB + estimate(wildcards).memory_mb) * 2 ** (attempt - 1)

@@ -18,15 +18,11 @@ def rehearse(run: Run, dataset: str, coming: Collection[Path]) -> InputError | N
     if not (folder / "scores.csv").is_file() and all(path.is_file() for path in tables):
         return None
     try:
-        if folder / DESCRIPTION_FILE in coming and not any(
-            folder / "data" in path.parents for path in coming
-        ):
+        if folder / DESCRIPTION_FILE in coming and not any(folder / "data" in path.parents for path in coming):
             from firstfit.data.prepare import prepare
 
             prepared = prepare(run.reading(dataset), folder)
-            outline = outline_of(
-                prepared, Encoder.fit(prepared.train.features, run.datasets[dataset]["scaling"])
-            )
+            outline = outline_of(prepared, Encoder.fit(prepared.train.features, run.datasets[dataset]["scaling"]))
         elif (folder / OUTLINE_FILE).is_file() and folder / OUTLINE_FILE not in coming:
             outline = Outline.load(folder)
         else:

@@ -77,9 +77,7 @@ class Run:
 
     def made_tables(self, wildcards: Wildcards) -> list[str]:
         keys = self.datasets[wildcards.dataset]
-        files = (
-            (TRAIN_FILE, VALIDATION_FILE) if keys["generator"] else (BUILTIN_FILE,) if keys["builtin"] else ()
-        )
+        files = (TRAIN_FILE, VALIDATION_FILE) if keys["generator"] else (BUILTIN_FILE,) if keys["builtin"] else ()
         return [str(self.results / wildcards.dataset / file) for file in files]
 
     def outline(self, dataset: str) -> Outline:
@@ -87,7 +85,7 @@ class Run:
         return Outline.load(self.results / dataset)
 
     def plan(self, dataset: str) -> Plan | None:
-        """None if the configuration does not suit the data. Scoring then fails with the reason, and other datasets go on."""
+        """None if the configuration does not suit the data. Scoring then fails with the reason."""
         self.await_outline(dataset)
         if dataset not in self._plans:
             try:

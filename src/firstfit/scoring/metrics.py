@@ -76,9 +76,7 @@ def _auc(truth: Array, outputs: Outputs) -> float:
     counts = np.bincount(truth, minlength=classes)
     # With two classes, either against the other gives the same area.
     candidates = [1] if len(counts) == 2 else range(classes)
-    areas = [
-        _area(outputs.ranking[:, one], truth == one) for one in candidates if 0 < counts[one] < len(truth)
-    ]
+    areas = [_area(outputs.ranking[:, one], truth == one) for one in candidates if 0 < counts[one] < len(truth)]
     return float(np.mean(areas)) if areas else np.nan
 
 

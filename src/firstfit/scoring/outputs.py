@@ -18,9 +18,7 @@ class Outputs:
     """(rows, classes). None for regression, and for margins that have not been calibrated."""
 
     def take(self, rows: Array | slice) -> "Outputs":
-        ranking, probabilities = (
-            None if part is None else part[rows] for part in (self.ranking, self.probabilities)
-        )
+        ranking, probabilities = (None if part is None else part[rows] for part in (self.ranking, self.probabilities))
         return Outputs(self.values[rows], ranking, probabilities)
 
 
@@ -39,13 +37,24 @@ class Link:
             return Outputs(values)
         scores = predictions.scores[index]
         if self.score_kind == "margins":
-            calibrated = None if self.temperature is None else self.softmax(scores, self.temperature)
-            return Outputs(values, scores, calibrated)
+            if self.temperature is None:
+                return Outputs(values, scores)
+            return Outputs(values, scores, self._agreeing(self.softmax(scores, self.temperature), values))
         if self.score_kind == "votes":
-            shares = scores / scores.sum(axis=1, keepdims=True, dtype=float)
-            return Outputs(values, shares, shares)
-        probabilities = self.softmax(scores, 1)
-        return Outputs(values, probabilities, probabilities)
+            probabilities = scores / scores.sum(axis=1, keepdims=True, dtype=float)
+        else:
+            probabilities = self.softmax(scores, 1)
+        return Outputs(values, probabilities, self._agreeing(probabilities, values))
+
+    def _agreeing(self, probabilities: Floats, labels: Array) -> Floats:
+        """Break ties in the last bit, so that `argmax` gives the label."""
+        if self.log_shares is not None:
+            return probabilities
+        tied = np.flatnonzero(probabilities.argmax(axis=1) != labels)
+        if len(tied):
+            probabilities = probabilities.copy()
+            probabilities[tied, labels[tied]] = np.nextafter(probabilities[tied, labels[tied]], 1)
+        return probabilities
 
     def softmax(self, scores: Floats, temperature: float) -> Floats:
         # Classes first: NumPy reduces a short last axis slowly.

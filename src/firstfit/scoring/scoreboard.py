@@ -54,9 +54,7 @@ def score_sweeps(folder: Path, dataset: Dataset, plan: Plan) -> Scoreboard:
             "holds only one value of the target. Choose another `metric`, or fewer `folds`."
         )
     at_chosen = {
-        name: np.array(tuned.fold_scores[tuned.chosen])
-        for name, tuned in families.items()
-        if tuned.chosen is not None
+        name: np.array(tuned.fold_scores[tuned.chosen]) for name, tuned in families.items() if tuned.chosen is not None
     }
     best, recommended = recommend(at_chosen, plan.objective)
     notes = [note for sweep in plan.sweeps.values() for note in sweep.grid.notes]
@@ -69,9 +67,7 @@ def _score_sweep(folder: Path, dataset: Dataset, plan: Plan, name: str) -> tuple
     link = link_for(family_named(name).score_kind, objective.class_counts, objective.weighted)
     converged = files.converged()
     folds = [
-        HeldOut(
-            dataset.train.y[dataset.fold_rows(fold, sweep.tuning_rows)[1]], files.predictions(fold_name(fold))
-        )
+        HeldOut(dataset.train.y[dataset.fold_rows(fold, sweep.tuning_rows)[1]], files.predictions(fold_name(fold)))
         for fold in range(1, dataset.fold_count + 1)
     ]
     result = cross_validate(folds, converged, link, objective, objective.metrics)
@@ -85,9 +81,7 @@ def _score_sweep(folder: Path, dataset: Dataset, plan: Plan, name: str) -> tuple
         predictions = files.predictions(split)
         outputs = (link.outputs(predictions, index) for index, link in enumerate(result.links))
         values = np.array([[score(metric, truth, one) for metric in objective.metrics] for one in outputs])
-        scores |= {
-            (split, metric): column for metric, column in zip(objective.metrics, values.T, strict=True)
-        }
+        scores |= {(split, metric): column for metric, column in zip(objective.metrics, values.T, strict=True)}
 
     tuned = Tuned(
         settings=sweep.grid.settings,

@@ -39,9 +39,7 @@ class Tuned:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        return cls(
-            **stored | {"parts": [Part(**part) for part in stored["parts"]], "link": Link(**stored["link"])}
-        )
+        return cls(**stored | {"parts": [Part(**part) for part in stored["parts"]], "link": Link(**stored["link"])})
 
 
 @dataclass(frozen=True)
@@ -59,12 +57,8 @@ class Tuning:
     @property
     def ranked(self) -> list[str]:
         """The families that have a chosen setting, best first by cross-validation."""
-        cv = {
-            name: tuned.cv[tuned.chosen] for name, tuned in self.families.items() if tuned.chosen is not None
-        }
-        return sorted(
-            cv, key=lambda name: round(self.objective.sign * cv[name] / (abs(cv[self.best]) or 1), 10)
-        )
+        cv = {name: tuned.cv[tuned.chosen] for name, tuned in self.families.items() if tuned.chosen is not None}
+        return sorted(cv, key=lambda name: round(self.objective.sign * cv[name] / (abs(cv[self.best]) or 1), 10))
 
     @property
     def setting_columns(self) -> list[str]:
