@@ -1,0 +1,1 @@
+"""What could make the verdict untrue, and what the recommended model rests on."""

@@ -1,0 +1,1 @@
+"""Intervals for validation scores, and paired tests of their differences."""
