@@ -1,2 +1,0 @@
-channels: [conda-forge, nodefaults]
-dependencies: [python=3.11]
