@@ -1,14 +1,16 @@
 """Validate the configuration, and name what all rules share."""
 
 import re
-import sys
 from pathlib import Path
+
+from snakemake.settings.types import DeploymentMethod
 
 from firstfit.config.load import load_configuration, resolve_imported
 from firstfit.pipeline.lifecycle import Lifecycle, lock, stopping_on_input_errors
 from firstfit.pipeline.needs import Needs
 from firstfit.pipeline.recipes import Recipes
 from firstfit.pipeline.run import Run
+from firstfit.pipeline.software import job_environment, job_interpreter
 from firstfit.textbook.contents import has_textbook
 
 RESULTS = Path(workflow.pathvars.apply("<results>"))
@@ -30,8 +32,8 @@ lifecycle = Lifecycle(run)
 
 HAS_TEXTBOOK = has_textbook(configuration)
 ROOT = Path(str(workflow.current_basedir)).parents[1]
-ENVIRONMENT = str(ROOT / "workflow/envs/firstfit.yaml")
-PYTHON = sys.executable
+ENVIRONMENT = job_environment(RESULTS, write=workflow.is_main_process)
+PYTHON = job_interpreter(RESULTS, DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method)
 
 # Every step is `scripts/<rule>.py RECIPE THREADS MEMORY_MB`. `exec` lets it notice when Snakemake is killed.
 STEP = "exec {PYTHON:q} -P {ROOT:q}/scripts/%s.py {input.recipe:q} {threads} {resources.mem_mb}"

@@ -1,13 +1,10 @@
 """What happens around the jobs: refusing a run that would only do harm, and leaving the folder truthful."""
 
-import platform
-import re
 import sys
 import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from importlib.metadata import requires
 from pathlib import Path
 from typing import NoReturn
 
@@ -17,9 +14,9 @@ from firstfit.config.load import load_configuration, to_yaml
 from firstfit.errors import InputError
 from firstfit.files import read_json, replace_text, to_json
 from firstfit.job import EXIT_INPUT_ERROR
-from firstfit.pipeline.fingerprints import versions_of
 from firstfit.pipeline.rehearsal import rehearse
 from firstfit.pipeline.run import Run
+from firstfit.pipeline.software import software_versions
 
 ERROR_PREFIX = "firstfit: error: "
 REPORT = "report.html"
@@ -103,9 +100,7 @@ class Lifecycle:
         # If the run was started from this very file, the user's comments in it stay.
         if not _holds(saved, self.run.configuration):
             replace_text(saved, to_yaml(self.run.configuration))
-        needed = (re.split(r"[^\w-]", line)[0] for line in requires("firstfit") or () if "extra ==" not in line)
-        versions = {"python": platform.python_version(), **versions_of(["firstfit", *needed])}
-        replace_text(self.run.results / "versions.json", to_json(versions))
+        replace_text(self.run.results / "versions.json", to_json(software_versions()))
 
 
 def _holds(path: Path, configuration: object) -> bool:
