@@ -51,9 +51,7 @@ def test_the_radial_kernel_equals_scikit_learn(seed, shape):
 
 
 @settings(max_examples=12)
-@given(
-    seeds, st.sampled_from([(12, 1), (30, 8), (40, 300), (700, 4), (700, 25)]), st.sampled_from([0, 1, 2.5])
-)
+@given(seeds, st.sampled_from([(12, 1), (30, 8), (40, 300), (700, 4), (700, 25)]), st.sampled_from([0, 1, 2.5]))
 def test_the_polynomial_kernel_equals_scikit_learn(seed, shape, coef0):
     kernels = [{"gamma": 0.5 / shape[1], "degree": degree, "coef0": coef0} for degree in (1, 2, 3)]
     assert_equals_scikit_learn("poly", kernels, *table(seed, *shape))

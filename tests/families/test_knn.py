@@ -74,9 +74,7 @@ def test_k_may_be_all_the_rows_and_votes_do_not_overflow(tree):
     assert found.values.tolist() == [[1], [0]]
 
 
-@pytest.mark.parametrize(
-    ("ties", "winners"), [("nearest", [2, 2, 2, 1, 1]), ("first_class", [2, 1, 0, 1, 0])]
-)
+@pytest.mark.parametrize(("ties", "winners"), [("nearest", [2, 2, 2, 1, 1]), ("first_class", [2, 1, 0, 1, 0])])
 def test_a_tied_vote_follows_the_chosen_rule(ties, winners):
     found = predictions([[1], [2], [3], [4], [5]], [2, 1, 0, 1, 0], [[0]], range(1, 6), classes=3, ties=ties)
     assert found.values.ravel().tolist() == winners

@@ -50,9 +50,7 @@ class KernelRidge(Family):
                 if solution is not None:
                     each[position] = {"kernel": kernel.to_array(), key: solution * spread}
         # A setting that could not be solved has no arrays, and predicts the mean.
-        return Fit(
-            {"mean": np.array(mean), "points": points}, each, np.array([bool(model) for model in each])
-        )
+        return Fit({"mean": np.array(mean), "points": points}, each, np.array([bool(model) for model in each]))
 
     def predict(self, fit: Fit, x: Floats) -> Predictions:
         from firstfit.solvers.monomials import Monomials
@@ -121,15 +119,11 @@ def _by_landmarks(kernel: Kernel, x: Floats, y: Floats, alphas: Sequence[float])
 
     mapping = NystroemMap.of(kernel, x, LANDMARKS)
     coefficients = np.zeros((len(alphas), min(len(x), LANDMARKS)))
-    coefficients[:, mapping.rows] = (
-        _ridge(mapping.features, len(mapping.rows), x, y, alphas) @ mapping.transform.T
-    )
+    coefficients[:, mapping.rows] = _ridge(mapping.features, len(mapping.rows), x, y, alphas) @ mapping.transform.T
     return list(coefficients)
 
 
-def _ridge(
-    features: Callable[[Floats], Floats], count: int, x: Floats, y: Floats, alphas: Sequence[float]
-) -> Floats:
+def _ridge(features: Callable[[Floats], Floats], count: int, x: Floats, y: Floats, alphas: Sequence[float]) -> Floats:
     """(alphas, features): ridge regression without an intercept."""
     from firstfit.solvers.ridge import Design, solve_path
 
@@ -149,9 +143,7 @@ def _cost(kernel: Kernel, shape: Shape, alphas: Sequence[float], options: Option
         if 0 in alphas:
             seconds, size = seconds + 1e-10 * rows**3, size + 40 * rows**2
         return Cost(2e-3 + seconds, size / 2**20)
-    count = (
-        comb(shape.columns + kernel.degree, kernel.degree) if route == "monomials" else min(LANDMARKS, rows)
-    )
+    count = comb(shape.columns + kernel.degree, kernel.degree) if route == "monomials" else min(LANDMARKS, rows)
     per_feature = 1e-8 + 2e-11 * count if route == "monomials" else 5e-9 + 5e-11 * (count + shape.columns)
     seconds = rows * count * per_feature + 2e-10 * count**3
     size = 48 * count * min(rows, 5 * count + 2**16 // count) + 80 * count**2

@@ -84,9 +84,7 @@ class NearestNeighbours(Family):
         k = max(setting["k"] for setting in settings)
         outputs = len(settings) * (8 + shape.classes * np.min_scalar_type(int(k)).itemsize)
         seconds = shape.rows * (_query_seconds(shape) + 2e-7 * k + 1e-9 * k**2 + 1e-9 * outputs)
-        blocks = 48 * min(shape.rows * (k + shape.columns), BLOCK_CELLS) + 8192 * min(
-            shape.rows, 2048 + 4 * k
-        )
+        blocks = 48 * min(shape.rows * (k + shape.columns), BLOCK_CELLS) + 8192 * min(shape.rows, 2048 + 4 * k)
         size = shape.rows * (26 * shape.columns + 64 + outputs) + blocks
         return Cost(1e-3 + seconds, 4 + size / 2**20)
 

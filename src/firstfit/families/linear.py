@@ -43,9 +43,7 @@ class LinearFamily(Family):
         )
 
 
-def linear_fit(
-    training: Training, centre: Floats, models: Iterable[tuple[Floats, Floats]], converged: Bools
-) -> Fit:
+def linear_fit(training: Training, centre: Floats, models: Iterable[tuple[Floats, Floats]], converged: Bools) -> Fit:
     """Each model is its functions' values at `centre`, and their coefficients.
 
     Measuring from the centre keeps a column's large offset from cancelling the digits of a prediction.
@@ -65,7 +63,5 @@ def function_count(classes: int) -> int:
 def stored_bytes(shape: Shape, settings: int) -> int:
     """The size of the models, of their predictions for every row, and of the blocks that make these."""
     models = 16 * function_count(shape.classes) * shape.columns
-    blocks = 32 * min(
-        shape.rows * (shape.columns + settings * function_count(shape.classes)), 8 * BLOCK_CELLS
-    )
+    blocks = 32 * min(shape.rows * (shape.columns + settings * function_count(shape.classes)), 8 * BLOCK_CELLS)
     return settings * (models + shape.rows * (8 + 4 * shape.classes)) + blocks

@@ -37,9 +37,7 @@ class Logistic(LinearFamily):
         factors = 80 * min(cells, 2**18 + 5 * shape.columns**2)
         curvature = 48 * min((functions * side) ** 2, 2**24) + 16 * min(functions * side * shape.rows, 2**22)
         history = 8 * 100 * functions * side
-        size = (
-            shape.rows * (8 * side + 48) + factors + curvature + history + stored_bytes(shape, len(settings))
-        )
+        size = shape.rows * (8 * side + 48) + factors + curvature + history + stored_bytes(shape, len(settings))
         return Cost(seconds, 8 + size / 2**20)
 
 

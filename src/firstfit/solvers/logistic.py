@@ -37,9 +37,7 @@ class Solution:
     converged: bool
 
 
-def logistic_path(
-    x: Floats, y: Ints, weights: Floats, costs: Sequence[float]
-) -> tuple[Floats, list[Solution]]:
+def logistic_path(x: Floats, y: Ints, weights: Floats, costs: Sequence[float]) -> tuple[Floats, list[Solution]]:
     """The mean row, and the solution for each C."""
     centre = weighted_mean(x, np.ones(len(x)))
     if len(x) <= x.shape[1] or np.inf in costs:

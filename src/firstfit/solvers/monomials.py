@@ -16,9 +16,7 @@ class Monomials:
     def __init__(self, kernel: Kernel, columns: int) -> None:
         self._kernel = kernel
         terms = list(combinations_with_replacement(range(columns + 1), kernel.degree))
-        orderings = [
-            factorial(kernel.degree) // prod(map(factorial, Counter(term).values())) for term in terms
-        ]
+        orderings = [factorial(kernel.degree) // prod(map(factorial, Counter(term).values())) for term in terms]
         self._factors = np.array(terms).T
         self._weights = np.array([sqrt(count) for count in orderings])
 

@@ -52,9 +52,7 @@ def _hashes(bits: Array) -> Array:
         total = np.uint64(0)
         for column in range(bits.shape[1]):
             word = bits[row, column]
-            mixed = (
-                (word ^ (word >> np.uint64(32))) * np.uint64(2 * column + 1) * np.uint64(0x9E3779B97F4A7C15)
-            )
+            mixed = (word ^ (word >> np.uint64(32))) * np.uint64(2 * column + 1) * np.uint64(0x9E3779B97F4A7C15)
             total += mixed ^ (mixed >> np.uint64(29))
         hashes[row] = total
     return hashes

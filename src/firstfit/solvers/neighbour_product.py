@@ -46,9 +46,7 @@ def search(x: Floats, queries: Floats, k: int) -> Ints:
                     # Bounds err by at most 2 slack (|q|² + |x|²), and |x|² <= 2 |q|² + 2 distance².
                     radii = _kth_bound(bounds, k) + probe_norms[block] * (1 + 6 * slack) + UNDERFLOW
                     radii /= 1 - 5 * slack
-                _scan(
-                    bounds, lengths, radii, scale**2, x, first, queries[block], distances[block], rows[block]
-                )
+                _scan(bounds, lengths, radii, scale**2, x, first, queries[block], distances[block], rows[block])
     return rows
 
 

@@ -59,9 +59,7 @@ def _enclose(x: Floats, rows: Ints, boxes: Floats) -> None:
 
 
 @compiled
-def _descend(
-    points: Floats, members: Ints, boxes: Floats, queries: Floats, distances: Floats, rows: Ints
-) -> None:
+def _descend(points: Floats, members: Ints, boxes: Floats, queries: Floats, distances: Floats, rows: Ints) -> None:
     leaves, columns, slots = points.shape
     nodes, gaps, leaf_distances = np.empty(64, np.int64), np.empty(64), np.empty(slots)
     for query in range(len(queries)):
@@ -75,12 +73,9 @@ def _descend(
                 left = right = 0.0
                 for column in range(columns):
                     value = queries[query, column]
-                    left += (
-                        min(max(value, boxes[2 * node, 0, column]), boxes[2 * node, 1, column]) - value
-                    ) ** 2
+                    left += (min(max(value, boxes[2 * node, 0, column]), boxes[2 * node, 1, column]) - value) ** 2
                     right += (
-                        min(max(value, boxes[2 * node + 1, 0, column]), boxes[2 * node + 1, 1, column])
-                        - value
+                        min(max(value, boxes[2 * node + 1, 0, column]), boxes[2 * node + 1, 1, column]) - value
                     ) ** 2
                 # The nearer child goes on top.
                 nodes[waiting], gaps[waiting] = 2 * node + (left <= right), max(left, right)

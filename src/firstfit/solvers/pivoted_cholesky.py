@@ -13,13 +13,17 @@ from firstfit.solvers.kernels import Kernel
 from firstfit.solvers.triangle import Triangle, inverse_factor
 
 PIVOTS = 64
-LARGEST_SHARE = 0.25
-"""The rank stays below this share of the rows. Past it, a full factor is cheaper."""
 ENOUGH = 300
 """Stop once the unexplained trace is this many times the smallest alpha."""
 DECAY = 3
 """Or once it falls less than this many times as fast as for a diagonal matrix."""
 SHIFT = 3
+"""What F leaves out is taken for this multiple of its mean diagonal."""
+
+
+def largest_rank(rows: int) -> int:
+    """Past this, more pivots cost more than the steps that they save."""
+    return min(rows // 4, int(16 * rows**0.5))
 
 
 class LowRank:

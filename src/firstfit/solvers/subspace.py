@@ -25,10 +25,9 @@ class Subspace:
         self._basis, self._images = np.empty((2, CAPACITY, matrix.size))
         self._projection = np.empty((CAPACITY, CAPACITY))
         self._size = 0
+        self.steps = 0
 
-    def solve(
-        self, y: Floats, alpha: float, precondition: Callable[[Floats], Floats], steps: int
-    ) -> Floats | None:
+    def solve(self, y: Floats, alpha: float, precondition: Callable[[Floats], Floats], steps: int) -> Floats | None:
         """The solution, or None as soon as it is not on course to be found in so many steps."""
         solution, residual = np.zeros(len(y)), y.copy()
         goal, lengths = TOLERANCE * np.linalg.norm(y), []
@@ -44,6 +43,7 @@ class Subspace:
             due = max(lengths) * (goal / max(lengths)) ** ((step - GRACE) / (steps - GRACE))
             if not min(lengths[-GRACE:]) <= due:
                 break
+            self.steps += 1
             self._extend(precondition(residual / lengths[-1]).astype(np.float64))
         return None
 

@@ -56,9 +56,7 @@ class Triangle:
         """After `factor`: the product of the matrix's inverse with `vector`."""
         solution = vector.astype(self.dtype)
         for rows, panel in self:
-            solution[rows] = panel[:, rows] @ (
-                solution[rows] - panel[:, : rows.start] @ solution[: rows.start]
-            )
+            solution[rows] = panel[:, rows] @ (solution[rows] - panel[:, : rows.start] @ solution[: rows.start])
         for rows, panel in reversed(self._panels):
             solution[rows] = solution[rows] @ panel[:, rows]
             solution[: rows.start] -= solution[rows] @ panel[:, : rows.start]

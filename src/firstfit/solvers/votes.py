@@ -15,15 +15,11 @@ def vote(labels: Ints, ks: Ints, weights: Floats, nearest_wins: bool, winners: I
     step = max(1, BLOCK_CELLS // (len(ks) * len(weights)))
     for start in range(0, len(labels), step):
         rows = slice(start, start + step)
-        winners[:, rows], counts[:, rows] = _running_vote(
-            labels[rows], ks, ks.argsort(), weights, nearest_wins
-        )
+        winners[:, rows], counts[:, rows] = _running_vote(labels[rows], ks, ks.argsort(), weights, nearest_wins)
 
 
 @compiled
-def _running_vote(
-    labels: Ints, ks: Ints, order: Ints, weights: Floats, nearest_wins: bool
-) -> tuple[Ints, Ints]:
+def _running_vote(labels: Ints, ks: Ints, order: Ints, weights: Floats, nearest_wins: bool) -> tuple[Ints, Ints]:
     winners = np.empty((len(ks), len(labels)), np.int32)
     counts = np.empty((len(ks), len(labels), len(weights)), np.int32)
     tally, ranks = np.empty(len(weights), np.int32), np.empty(len(weights), np.int64)

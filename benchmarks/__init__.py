@@ -1,0 +1,1 @@
+"""firstfit beside its peers. Run `python -m benchmarks --help`."""

@@ -1,0 +1,1 @@
+"""What a user would write with scikit-learn. Nothing here imports firstfit."""
