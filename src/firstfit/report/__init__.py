@@ -1,0 +1,1 @@
+"""Pages and exported tables. They read results and fit nothing."""

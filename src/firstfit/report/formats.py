@@ -1,0 +1,77 @@
+"""How numbers and lists are written, on pages, in figures and on the terminal."""
+
+import math
+from collections.abc import Iterable, Mapping
+
+UNDEFINED = "–"
+MINUS = "−"
+RATES = ("error", "balanced_error")
+
+
+def is_defined(value: float | None) -> bool:
+    return value is not None and not math.isnan(value)
+
+
+def number(value: float | None, digits: int = 3) -> str:
+    """So many significant digits, but all those before the point: 0.0120, 12.3, 45,678, 1.23e+09."""
+    if value is None or math.isnan(value):
+        return UNDEFINED
+    if value == 0 or math.isinf(value):
+        return short(value)
+    scientific = f"{value:.{digits - 1}e}"
+    power = int(scientific.partition("e")[2])
+    text = f"{value:,.{max(digits - 1 - power, 0)}f}" if -4 <= power < 7 else scientific
+    return _signed(text)
+
+
+def short(value: float, digits: int = 3) -> str:
+    """A number without padding, for settings and ticks: 1, 0.01, 10,000, ∞."""
+    if math.isinf(value):
+        return "∞" if value > 0 else f"{MINUS}∞"
+    return _signed(f"{value + 0:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e7 else f"{value + 0:.{digits}g}")
+
+
+def fixed(value: float | None, decimals: int = 3) -> str:
+    return UNDEFINED if value is None or math.isnan(value) else _signed(f"{value:z,.{decimals}f}")
+
+
+def percent(share: float | None, decimals: int = 1) -> str:
+    """With more decimals where rounding would pass a few mistakes off as none."""
+    if share is None or math.isnan(share):
+        return UNDEFINED
+    rounded_away = 0 < 100 * share < 0.5 * 10**-decimals
+    return (number(100 * share, 1) if rounded_away else fixed(100 * share, decimals)) + "%"
+
+
+def score(value: float | None, metric: str) -> str:
+    if metric in RATES:
+        return percent(value)
+    return fixed(value) if metric in ("auc", "r2") else number(value)
+
+
+def p_value(value: float | None) -> str:
+    if value is None or math.isnan(value):
+        return UNDEFINED
+    return "< 0.001" if value < 0.001 else fixed(value, 3 if value < 0.1 else 2)
+
+
+def setting(values: Mapping[str, float]) -> str:
+    return ", ".join(f"{name} = {short(value)}" for name, value in values.items())
+
+
+def count(amount: int, noun: str, plural: str | None = None) -> str:
+    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[str], conjunction: str = "and") -> str:
+    *others, last = [*items] or [""]
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def capital(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves "SVM" as it is."""
+    return text[:1].upper() + text[1:]
+
+
+def _signed(text: str) -> str:
+    return MINUS + text[1:] if text.startswith("-") else text
