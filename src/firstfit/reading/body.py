@@ -14,9 +14,7 @@ from firstfit.reading.header import Header, Sought, clean_names, looks_numeric
 from firstfit.reading.rows import Block, Grid, Rows, count_of, join_blocks, quote, trim
 
 _FOOTER_LINES = 20
-_TOTAL = re.compile(
-    r"(grand |sub)?(totals?|totale|sum|summe|gesamt|合计|合計|итого)( ?[:(].*)?", re.IGNORECASE
-)
+_TOTAL = re.compile(r"(grand |sub)?(totals?|totale|sum|summe|gesamt|合计|合計|итого)( ?[:(].*)?", re.IGNORECASE)
 _SUMMARY = re.compile(r"(total|mean|average|avg|median|std|sd|min|max|count)\b.*", re.IGNORECASE)
 _REMARK = re.compile(r"(```|[#*©]|\(\d+ rows|(source|note|generated|exported|printed)s?\b).*", re.IGNORECASE)
 
@@ -37,9 +35,7 @@ def data_rows(grid: Grid, header: Header, sought: Sought) -> Iterator[Rows]:
     if end < len(held):
         first = next(filter(None, held.row(end)), "")
         if first:
-            notes += (
-                f"{grid.source} ends in a footer, left out from line {held.lines[end]} ({quote(first)}).",
-            )
+            notes += (f"{grid.source} ends in a footer, left out from line {held.lines[end]} ({quote(first)}).",)
         held = held.take(np.arange(end))
     yield replace(rows, block=_complete(held, header, grid), notes=notes)
 
@@ -50,9 +46,7 @@ def _below_header(grid: Grid, header: Header) -> Iterator[Block]:
         skipped = min(to_skip, len(block))
         to_skip -= skipped
         if skipped:
-            block = Block(
-                [column.slice(skipped) for column in block.columns], block.lines[skipped:], block.ragged
-            )
+            block = Block([column.slice(skipped) for column in block.columns], block.lines[skipped:], block.ragged)
         # In a lone column an empty line is a gap, and leaving it out would shift the rows below.
         unwanted = _rows_equal_to(block, [""] * width) if width > 1 else np.zeros(len(block), bool)
         if width > 1 and not all(map(looks_numeric, header.names)):
@@ -82,9 +76,7 @@ def _complete(block: Block, header: Header, grid: Grid) -> Block:
             if cells > named
             else f"Write each gap as an empty cell between two {grid.separator!r}, or remove the line."
         )
-        raise InputError(
-            f"{grid.source}, line {line}: {count_of(cells, 'cell')} under {named} names. {remedy}"
-        )
+        raise InputError(f"{grid.source}, line {line}: {count_of(cells, 'cell')} under {named} names. {remedy}")
     return block
 
 
@@ -101,21 +93,14 @@ def _is_footer(block: Block, row: int, sought: Sought) -> bool:
     if not filled:
         return True
     first, column = cells[filled[0]], block.columns[filled[0]]
-    if (
-        len(block) - row > _FOOTER_LINES
-        or first in NUMBER_GAPS
-        or first in sought.levels
-        or looks_numeric(first)
-    ):
+    if len(block) - row > _FOOTER_LINES or first in NUMBER_GAPS or first in sought.levels or looks_numeric(first):
         return False
     if among(trim(column), [first]).sum() > 1:
         return False
     numbers = [cells[position] for position in filled[1:] if looks_numeric(cells[position])]
     under_numbers = looks_numeric(column[0].as_py().strip())
     if _TOTAL.fullmatch(first) or (
-        _SUMMARY.fullmatch(first)
-        and len(numbers) == len(filled) - 1
-        and (under_numbers or _loses_text(block, cells))
+        _SUMMARY.fullmatch(first) and len(numbers) == len(filled) - 1 and (under_numbers or _loses_text(block, cells))
     ):
         return True
     cut_short = block.ragged.get(int(block.lines[row]), len(cells)) < len(cells)
@@ -129,7 +114,4 @@ def _is_footer(block: Block, row: int, sought: Sought) -> bool:
 
 def _loses_text(block: Block, cells: list[str]) -> bool:
     """Whether the row is empty under a column of words, as a row of means would be."""
-    return any(
-        above and not cell and not looks_numeric(above)
-        for above, cell in zip(block.row(0), cells, strict=True)
-    )
+    return any(above and not cell and not looks_numeric(above) for above, cell in zip(block.row(0), cells, strict=True))

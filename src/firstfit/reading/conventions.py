@@ -63,18 +63,14 @@ class Conventions:
         return values, decimal
 
     def _decimal(self, parsed: Numbers, mark: str, trained: str) -> str:
-        separator, stated = self._rows.separator, self._options.decimal or ""
-        if separator is None and mark == ".":
-            return mark
-        if len(parsed.shown) == 1 and separator is not None:
+        separator, stated = self._rows.separator or ",", self._options.decimal or ""
+        if len(parsed.shown) == 1:
             return min(parsed.shown)
         if stated and self._is_training_file:
             return stated
         self._search_for_marks()
-        # A workbook's true numbers say nothing of those typed into it as text.
-        shown = self._marks if separator is not None else parsed.shown
-        if len(shown) == 1:
-            return min(shown)
+        if len(self._marks) == 1:
+            return min(self._marks)
         if mark == "." and separator == ",":
             return mark
         if stated or trained == mark:
@@ -98,7 +94,7 @@ class Conventions:
 
     def seconds(self, cells: Cells, parsed: Dates, trained: str = "") -> tuple[Floats, str]:
         """The column's times, and the order of day and month if that mattered."""
-        if np.array_equal(*parsed.seconds.values(), equal_nan=True):
+        if np.array_equal(parsed.seconds["day_first"], parsed.seconds["month_first"], equal_nan=True):
             return parsed.seconds["day_first"], ""
         order = self._orders.get(cells.name) or _shown_order(parsed) or self._likely_order(parsed, trained)
         if order is None:

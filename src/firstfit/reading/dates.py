@@ -1,6 +1,7 @@
 """Dates and times of day as people write them, and the numbers that a model gets from them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -65,8 +66,11 @@ def date_share(cells: Cells) -> float:
 
 def parse_dates(cells: Cells, missing: Sequence[str], serials: bool = False) -> Dates:
     """Read the cells as dates. With `serials`, so are 20240131 and a spreadsheet's count of days."""
+    marks = NUMBER_GAPS.union(missing)
+    if (standard := _standard_seconds(to_text(cells.values), marks)) is not None:
+        return Dates({"day_first": standard, "month_first": standard}, np.zeros(len(standard), bool), False, False)
     text, index = cells.distinct.values, cells.distinct.index
-    gaps = among(text, NUMBER_GAPS.union(missing))
+    gaps = among(text, marks)
     text = pc.utf8_lower(text)
     if serials:
         text = pc.replace_substring_regex(text, r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3")
@@ -85,6 +89,17 @@ def parse_dates(cells: Cells, missing: Sequence[str], serials: bool = False) -> 
     return Dates({order: each[index] for order, each in seconds.items()}, words[index], dotted, clock_only)
 
 
+def _standard_seconds(text: pa.Array, gaps: frozenset[str]) -> Floats | None:
+    """The quick way, for ISO 8601 with zones throughout or with none."""
+    text = only(text, ~among(text, gaps))
+    for zone in (None, "UTC"):
+        with suppress(pa.ArrowInvalid):
+            # A cast that fails is slow, so try a few cells first.
+            text.slice(0, 64).cast(pa.timestamp("us", zone))
+            return to_floats(text.cast(pa.timestamp("us", zone)).cast(pa.int64())) / 1e6
+    return None
+
+
 def _number(text: pa.Array) -> Floats:
     """A field's value, or NaN. Fields have few different values, so only those are looked at."""
     encoded = text.dictionary_encode()
@@ -100,8 +115,7 @@ def _month_named(text: pa.Array) -> Floats:
 
 def _clock_seconds(fields: dict[str, pa.Array]) -> Floats:
     hour, minute, second, zone_hour, zone_minute = (
-        np.nan_to_num(_number(fields[name]))
-        for name in ("hour", "minute", "second", "zone_hour", "zone_minute")
+        np.nan_to_num(_number(fields[name])) for name in ("hour", "minute", "second", "zone_hour", "zone_minute")
     )
     afternoon = among(fields["half"], ["pm"])
     hour = np.where(among(fields["half"], [""]), hour, hour % 12 + 12 * afternoon)
@@ -137,9 +151,7 @@ def _days(fields: dict[str, pa.Array]) -> dict[DateOrder, Floats]:
         ),
     )
     # 1.2.10 is a version, and 1 2 10 a list.
-    plausible = dashed | (
-        among(fields["between"], [".", ". "]) & ((c_digits == 4) | (a_digits + b_digits == 4))
-    )
+    plausible = dashed | (among(fields["between"], [".", ". "]) & ((c_digits == 4) | (a_digits + b_digits == 4)))
     year = np.where(plausible, year, np.nan)
     return {
         "day_first": np.fmax(settled, _day_number(year, b, a)),
@@ -153,9 +165,7 @@ def _day_number(year: Floats, month: Floats, day: Floats | int) -> Floats:
     if not known.any():
         return np.full(len(year), np.nan)
     months = np.where(known, (year - 1970) * 12 + month - 1, 0).astype(np.int64)
-    first, following = (
-        (months + step).astype("datetime64[M]").astype("datetime64[D]").astype(int) for step in (0, 1)
-    )
+    first, following = ((months + step).astype("datetime64[M]").astype("datetime64[D]").astype(int) for step in (0, 1))
     return np.where(known & (day >= 1) & (day <= following - first), first + day - 1, np.nan)
 
 
@@ -163,11 +173,11 @@ def date_part(seconds: Floats, part: str) -> Floats:
     """Days since 1970, the month (1 to 12), the weekday (0 is Monday) or the hour of the day."""
     if part == "days":
         return seconds / _DAY
-    if part == "hour":
-        return seconds % _DAY / 3600
     days = np.floor(seconds / _DAY)
+    if part == "hour":
+        return (seconds - days * _DAY) / 3600
     if part == "weekday":
-        return (days + 3) % 7
+        return days + 3 - 7 * np.floor((days + 3) / 7)
     months = np.nan_to_num(days).astype(np.int64).astype("datetime64[D]").astype("datetime64[M]")
     return np.where(np.isnan(days), np.nan, months.astype(int) % 12 + 1)
 

@@ -5,7 +5,7 @@ import io
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,10 +13,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from firstfit.arrays import Ints
 from firstfit.errors import InputError
 from firstfit.reading.arrow import TEXT, from_strings, holds, matches, to_numpy
 from firstfit.reading.request import ReadOptions
-from firstfit.reading.rows import HEAD_LINES, SPACES, Block, Grid, join_blocks
+from firstfit.reading.rows import HEAD_LINES, SPACES, Block, Grid, join_blocks, read_head
 from firstfit.reading.text_file import find_encoding, find_separator, open_bytes, read_start
 
 _START_CHARACTERS = 2**17
@@ -39,22 +40,14 @@ def open_delimited(path: Path, options: ReadOptions) -> Grid:
     separator = _SEPARATOR_NAMES.get(options.separator or "", options.separator) or find_separator(start)
     if len(separator) != 1 or not separator.isascii() or separator in '"\r\n':
         raise InputError(f"{path}: `read: separator` is {separator!r}. Give one character, such as ';'.")
-    stated_line = options.header if isinstance(options.header, int) else 0
-    head = list(islice(_split(start, separator), HEAD_LINES + stated_line))
+    head = read_head(_split(start, separator), options)
     # A block costs a call per column, so a wide file gets larger ones.
-    block_bytes = min(
-        max(_BLOCK_BYTES, 200 * len(start) // len(head) * (len(head) < HEAD_LINES)), _MAX_BLOCK_BYTES
-    )
-    notes = ()
-    if not encoding.startswith("utf") and not options.encoding:
-        notes = (f"{path.name} was read as {encoding}. If its letters look wrong, set `read: encoding`.",)
-    return Grid(
-        str(path),
-        head,
-        separator,
-        lambda width: _blocks(path, encoding, separator, width, block_bytes),
-        notes,
-    )
+    line_length = len(start) // (max(start.count("\n"), start.count("\r")) + 1)
+    block_bytes = min(max(_BLOCK_BYTES, 256 * line_length), _MAX_BLOCK_BYTES)
+    note = f"{path.name} was read as {encoding}. If its letters look wrong, set `read: encoding`."
+    guessed = not encoding.startswith("utf") and not options.encoding
+    blocks = partial(_blocks, path, encoding, separator, block_bytes)
+    return Grid(str(path), head, separator, blocks, (note,) if guessed else ())
 
 
 def _whole_lines(path: Path, encoding: str) -> str:
@@ -70,11 +63,10 @@ def _whole_lines(path: Path, encoding: str) -> str:
 
 def _split(text: str, separator: str) -> Iterator[list[str]]:
     csv.field_size_limit(max(csv.field_size_limit(), _MAX_BLOCK_BYTES))
-    for cells in csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True):
-        yield [cell.strip(SPACES) for cell in cells]
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
 
 
-def _blocks(path: Path, encoding: str, separator: str, width: int, block_bytes: int) -> Iterator[Block]:
+def _blocks(path: Path, encoding: str, separator: str, block_bytes: int, width: int) -> Iterator[Block]:
     """Arrow sets aside each line that has another number of cells. They are put back in their places."""
     aside: deque[tuple[int, str]] = deque()
     last_line = broken_lines = 0
@@ -105,9 +97,7 @@ def _regular_rows(
     try:
         with pyarrow.csv.open_csv(
             open_bytes(path),
-            pyarrow.csv.ReadOptions(
-                use_threads=False, block_size=block_bytes, column_names=names, encoding=encoding
-            ),
+            pyarrow.csv.ReadOptions(use_threads=False, block_size=block_bytes, column_names=names, encoding=encoding),
             pyarrow.csv.ParseOptions(
                 delimiter=separator,
                 newlines_in_values=True,
@@ -136,7 +126,7 @@ def _with_irregular(block: Block, irregular: list[tuple[int, str]], separator: s
     width = len(block.columns)
     rows, ragged = [], {}
     for line, text in irregular:
-        cells = next(_split(text.strip(" "), separator), [])
+        cells = [cell.strip(SPACES) for cell in next(_split(text.strip(" "), separator), [])]
         if width == 1 and any(cells[1:]):
             cells = [text]  # A lone column needs no quotes around a decimal comma.
         elif len(cells) < width and text.startswith("#"):
@@ -154,7 +144,7 @@ def _with_irregular(block: Block, irregular: list[tuple[int, str]], separator: s
     return both.take(np.argsort(both.lines))
 
 
-def _line_breaks(block: Block, earlier: int, source: str, separator: str) -> np.ndarray:
+def _line_breaks(block: Block, earlier: int, source: str, separator: str) -> Ints:
     """The line breaks inside each row's cells. Refuses a cell that has swallowed the rows below it."""
     breaks = np.zeros(len(block), np.int64)
     width = len(block.columns)

@@ -1,5 +1,6 @@
 """Reading rows by columns whose types are already decided."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,7 +12,7 @@ from firstfit.reading.dates import PARTS, date_part, parse_dates, part_name
 from firstfit.reading.gaps import CATEGORY_GAPS
 from firstfit.reading.levels import TRUTHS, encode
 from firstfit.reading.names import fold, locate, suggest
-from firstfit.reading.numbers import parse_numbers
+from firstfit.reading.numbers import parse_numbers, shared_unit
 from firstfit.reading.rows import Cells, Rows, quote_some
 from firstfit.table import Column, Features
 
@@ -57,7 +58,7 @@ def read_features(
 
 def stack_features(numbers: Sequence[Array], codes: Sequence[Array], rows: int) -> Features:
     def stack(columns: Sequence[Array], dtype: type) -> Array:
-        stacked = np.empty((rows, len(columns)), dtype)
+        stacked: Array = np.empty((rows, len(columns)), dtype)
         # A stretch of rows at a time stays in the processor's cache.
         step = max(2**17 // max(len(columns), 1), 1024)
         for start in range(0, rows if columns else 0, step):
@@ -84,6 +85,9 @@ def read_seconds(cells: Cells, column: Column, conventions: Conventions) -> Floa
 
 def read_numbers(cells: Cells, column: Column, conventions: Conventions) -> Floats:
     parsed = parse_numbers(cells, conventions.missing, "" if column.unit in ("%", "share") else column.unit)
+    # The column `length (mm)` may have its unit in the cells too.
+    if parsed.words.any() and (unit := shared_unit(cells, parsed.words)) in re.split(r"[ _()\[\]]", column.name):
+        parsed = parse_numbers(cells, conventions.missing, unit)
     values, _ = conventions.numbers(cells, parsed, column.spelling)
     if parsed.words.any():
         # A spreadsheet may show a column of 0 and 1 as FALSE and TRUE.
@@ -94,8 +98,9 @@ def read_numbers(cells: Cells, column: Column, conventions: Conventions) -> Floa
             raise cells.error(stray, f"is not a number, as the training table has here. {STRAY_REMEDY}")
     if parsed.percent and column.unit == "share":
         return values / 100
-    fractions = (np.abs(values) < 1) & (values != 0)
-    if column.unit == "%" and not parsed.percent and fractions.any() and not (np.abs(values) > 1).any():
+    if column.unit != "%" or parsed.percent or (np.abs(values) > 1).any():
+        return values
+    if (fractions := (np.abs(values) < 1) & (values != 0)).any():
         raise cells.error(
             fractions,
             "may be a share or a percentage, and the training table has percentages here. "

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import pyarrow as pa
+
 from firstfit.errors import InputError
 from firstfit.reading.body import data_rows
-from firstfit.reading.header import Header, Sought, find_header
-from firstfit.reading.names import fold
+from firstfit.reading.header import Header, Sought, clean_names, find_header
+from firstfit.reading.names import name_key
 from firstfit.reading.request import ReadOptions
 from firstfit.reading.rows import Grid, Rows, join_blocks
 from firstfit.reading.size import check_shape
@@ -19,7 +21,8 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 def read_whole(path: Path, options: ReadOptions, sought: Sought) -> Rows:
     """All the rows of a file that is within the limits."""
     parts = list(read_blocks(path, options, sought, limited=True))
-    rows = replace(parts[-1], block=join_blocks([part.block for part in parts]))
+    # Left in chunks, the text is copied one column at a time, as each is read.
+    rows = replace(parts[-1], block=join_blocks([part.block for part in parts], pa.chunked_array))
     if not len(rows):
         raise InputError(f"{rows.source} has names but no rows. Save the table again with its data.")
     return rows
@@ -58,9 +61,9 @@ def _find_table(path: Path, is_workbook: bool, options: ReadOptions, sought: Sou
     attempts = [options]
     if sought.layout:
         # The options were written for the training file, and this one may be saved otherwise.
-        names = None if isinstance(options.header, int) and options.header else options.header
+        names = None if options.header_line else options.header
         attempts = [options, replace(options, header=names), ReadOptions(header=names)]
-    wanted = set(map(fold, sought.names))
+    wanted = set(map(name_key, sought.names))
     found: list[tuple[int, Grid, Header]] = []
     errors: list[InputError] = []
     for attempt in (attempt for step, attempt in enumerate(attempts) if attempt not in attempts[:step]):
@@ -70,17 +73,13 @@ def _find_table(path: Path, is_workbook: bool, options: ReadOptions, sought: Sou
             except InputError as error:
                 errors.append(error)
                 continue
-            missing = len(wanted - set(map(fold, header.names)))
+            missing = len(wanted - set(map(name_key, clean_names(header.names)[0])))
             if not missing:
                 return grid, header
             found.append((missing, grid, header))
     if found:
         return min(found, key=lambda candidate: candidate[0])[1:]
-    raise (
-        errors[-1 if sought.layout else 0]
-        if errors
-        else InputError(f"{path} is empty. Save the table again.")
-    )
+    raise (errors[-1 if sought.layout else 0] if errors else InputError(f"{path} is empty. Save the table again."))
 
 
 def _grids(path: Path, is_workbook: bool, options: ReadOptions, errors: list[InputError]) -> Iterator[Grid]:

@@ -29,14 +29,10 @@ def describe_frame(frame: pd.DataFrame) -> tuple[Column, ...]:
     """Every column of a data frame, typed by its dtype, or by its values if that is `object`."""
     rows = _as_rows(frame)
     locate(rows.names, rows.names, _SOURCE)  # Refuses a repeated name.
-    return tuple(
-        _describe(values, rows.cells(position)) for position, (_, values) in enumerate(frame.items())
-    )
+    return tuple(_describe(values, rows.cells(position)) for position, (_, values) in enumerate(frame.items()))
 
 
-def frame_features(
-    frame: pd.DataFrame, columns: Sequence[Column], options: ReadOptions | None = None
-) -> Features:
+def frame_features(frame: pd.DataFrame, columns: Sequence[Column], options: ReadOptions | None = None) -> Features:
     """The used columns, matched by name. `options` are those of the file that `columns` describe, if any."""
     rows = _as_rows(frame)
     positions = locate_columns(columns, [column.name for column in used_columns(columns)], rows)
@@ -66,8 +62,6 @@ def _describe(values: pd.Series, cells: Cells) -> Column:
         return Column(name, kind, "used", "numbers", gaps, numbers=(name,))
     if kind == "date":
         parts = varying_parts(parse_dates(cells, ()).seconds["day_first"])
-        return Column(
-            name, kind, "used", "dates", gaps, numbers=tuple(part_name(name, part) for part in parts)
-        )
+        return Column(name, kind, "used", "dates", gaps, numbers=tuple(part_name(name, part) for part in parts))
     reason = "true or false" if kind == "boolean" else "categories"
     return Column(name, kind, "used", reason, gaps, levels=in_order(count_values(cells, [""])))

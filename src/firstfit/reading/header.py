@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from firstfit.errors import InputError
 from firstfit.reading.gaps import NUMBER_GAPS
-from firstfit.reading.names import fold, numbered_name, unknown_column
+from firstfit.reading.names import name_key, numbered_name, unknown_column
 from firstfit.reading.request import ReadOptions
 from firstfit.reading.rows import SPACES, Grid, count_of, quote_some
 
@@ -52,15 +52,15 @@ def clean_names(typed: Sequence[str]) -> tuple[list[str], frozenset[str]]:
 
 def find_header(grid: Grid, options: ReadOptions, sought: Sought) -> Header:
     stated = options.header
-    if stated is not None and not isinstance(stated, bool) and isinstance(stated, int):
-        if not 1 <= stated <= len(grid.head) or not any(grid.head[stated - 1]):
-            raise InputError(f"{grid.source}: `read: header` is {stated}, but that line holds no names.")
-        return _checked(_named_at(grid, stated - 1), grid, sought)
+    if (number := options.header_line) is not None:
+        if not 1 <= number <= len(grid.head) or not any(grid.head[number - 1]):
+            raise InputError(f"{grid.source}: `read: header` is {number}, but that line holds no names.")
+        return _checked(_named_at(grid, number - 1), grid, sought)
     line = _line_of_names(grid, sought)
-    if stated is False or isinstance(stated, Sequence):
-        # Names given for one file must not turn the names of another into a row.
-        if line is None or not (sought.layout or stated):
-            return _checked(_without_names(grid, stated or (), sought), grid, sought)
+    listed = stated if isinstance(stated, Sequence) else ()
+    # Names given for one file must not turn the names of another into a row.
+    if (stated is False or listed) and (line is None or not (sought.layout or listed)):
+        return _checked(_without_names(grid, listed, sought), grid, sought)
     if line is not None:
         return _named_at(grid, line)
     first = _first_full_line(grid)
@@ -73,7 +73,7 @@ def find_header(grid: Grid, options: ReadOptions, sought: Sought) -> Header:
 
 def _checked(header: Header, grid: Grid, sought: Sought) -> Header:
     names, _ = clean_names(header.names)
-    if sought.names and not set(map(fold, names)) & set(map(fold, sought.names)):
+    if sought.names and not set(map(name_key, names)) & set(map(name_key, sought.names)):
         raise unknown_column(sought.names[0], sought.purpose, names, grid.source)
     return header
 
@@ -99,16 +99,14 @@ def _first_full_line(grid: Grid) -> int:
 
 
 def _line_of_names(grid: Grid, sought: Sought) -> int | None:
-    wanted = set(map(fold, sought.names))
+    wanted = set(map(name_key, sought.names))
     found: list[tuple[int, int]] = []
     for line, row in enumerate(grid.head):
-        hits = len(wanted.intersection(fold(cell) for cell in row))
+        hits = len(wanted.intersection(name_key(cell) for cell in row))
         if hits and not _is_label(grid, line, wanted):
             found.append((hits, line))
             if hits == len(wanted) and _filled(row) >= max(max(map(len, grid.head)) - 1, 3):
                 break
-        if len(row) > 1000 and line > 10:
-            break
     # A title may mention a column, but the line of names is fuller.
     return max(found, key=lambda hit: (hit[0], _filled(grid.head[hit[1]]), -hit[1]))[1] if found else None
 
@@ -118,18 +116,16 @@ def _is_label(grid: Grid, line: int, wanted: set[str]) -> bool:
     row = grid.head[line]
     if not any(map(looks_numeric, row)):
         return False
-    position = next(position for position, cell in enumerate(row) if fold(cell) in wanted)
+    position = next(position for position, cell in enumerate(row) if name_key(cell) in wanted)
     others = (other for other in grid.head if other != row and len(other) > position)
-    return any(fold(other[position]) == fold(row[position]) for other in others) and (
+    return any(name_key(other[position]) == name_key(row[position]) for other in others) and (
         not looks_numeric(row[position]) or any("." in cell for cell in row)
     )
 
 
 def _numeric_columns(rows: Sequence[list[str]], width: int) -> list[int]:
     rows = [row for row in rows if len(row) >= width][:10]
-    columns = (
-        [row[position] for row in rows if row[position] not in NUMBER_GAPS] for position in range(width)
-    )
+    columns = ([row[position] for row in rows if row[position] not in NUMBER_GAPS] for position in range(width))
     return [position for position, cells in enumerate(columns) if cells and all(map(looks_numeric, cells))]
 
 
@@ -164,7 +160,7 @@ def _without_names(grid: Grid, stated: Sequence[str], sought: Sought) -> Header:
     filled_width = max((position + 1 for row in rows for position, cell in enumerate(row) if cell), default=0)
     names = list(map(str, stated or sought.layout)) or [numbered_name(position) for position in range(width)]
     if sought.layout and width == len(names) - 1:
-        names = [name for name in names if fold(name) != fold(sought.target)]
+        names = [name for name in names if name_key(name) != name_key(sought.target)]
     if not min(width, filled_width) <= len(names) <= width:
         raise InputError(
             f"{grid.source}, line {first + 1}: {count_of(width, 'cell')}, but {len(names)} names for them "
@@ -178,7 +174,8 @@ def _named_at(grid: Grid, line: int) -> Header:
     if _has_row_names(names, below):
         names = ["", *names]
     if below and _is_units(below[0], below[1:]):
-        note = f"Line {line + 2} of {grid.source} was left out as units ({quote_some([*filter(None, below[0])], 3)})."
+        units = quote_some([*filter(None, below[0])], 3)
+        note = f"Line {line + 2} of {grid.source} was left out, as it seems to hold units ({units})."
         return Header(names, line + 2, (note,))
     return Header(names, line + 1)
 
@@ -197,8 +194,8 @@ def _has_row_names(names: list[str], below: list[list[str]]) -> bool:
 def _is_units(row: list[str], below: list[list[str]]) -> bool:
     if any(map(looks_numeric, row)):
         return False
-    words = [
-        row[position] for position in _numeric_columns(below, len(row)) if row[position] not in NUMBER_GAPS
-    ]
+    if len(row) > 1 and any(row) and not "".join(row).strip("-–—=:"):
+        return True
+    words = [row[position] for position in _numeric_columns(below, len(row)) if row[position] not in NUMBER_GAPS]
     bracketed = any(word[0] in "([" for word in words)
     return bracketed or (len(words) > 1 and not any(word[0].isdigit() for word in words))

@@ -13,8 +13,9 @@ _THING = (
     "row|line|record|case|sample|subject|patient|participant|respondent|customer|client|student|employee"
     "|user|account|order|invoice|ticket|serial|obs|observation|entry|item"
 )
+_NUMBERING = "id|number|num|no|nr|index|key|code"
 _IDENTIFIER_NAME = re.compile(
-    rf"(.* )?(id|uuid|guid|identifier)( \d+)?|id (?!of ).*|({_THING}) ?(id|code )?(number|num|no|nr|index|key|code)?"
+    rf"(.* )?(id|uuid|guid|identifier)( \d+)?|id (?!of ).*|({_THING}) ?({_NUMBERING})?"
     r"|index|idx|key|no|nr|s no|sl no|sr no|row ?names?|unnamed \d+|(index )?level \d+"
 )
 _MEASURE_NAME = re.compile(
@@ -42,9 +43,7 @@ def numeric_identifier(name: str, different: Floats, rows: int, unnamed: bool) -
         return "it is named like an identifier and has many different values"
     if len(different) < 0.95 * rows:
         return ""
-    if _counts_rows(different) and not (
-        _MEASURE_NAME.search(_words(name)) or re.fullmatch(r"[xt]_?\d*", name)
-    ):
+    if _counts_rows(different) and not (_MEASURE_NAME.search(_words(name)) or re.fullmatch(r"[xt]_?\d*", name)):
         return "its values count the rows"
     if unnamed:
         return "it has no name and its values are all different, like a saved row index"
@@ -78,4 +77,4 @@ def is_free_text(distinct: Distinct, filled: Bools) -> bool:
     counts = distinct.counts[filled]
     if len(counts) < 5 or 2 * (counts == 1).sum() < len(counts):
         return False
-    return bool(to_numpy(pc.count_substring(distinct.values, " "))[filled].mean() >= 3)
+    return bool(to_numpy(pc.count_substring_regex(distinct.values, r"[\s\pZ]+"))[filled].mean() >= 3)

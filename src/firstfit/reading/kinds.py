@@ -59,11 +59,7 @@ def describe_column(
 def numbers_with_unit(cells: Cells, conventions: Conventions) -> tuple[Numbers, str]:
     """The column as numbers, without the unit if one follows them."""
     parsed = parse_numbers(cells, conventions.missing)
-    if (
-        parsed.words.any()
-        and len(cells.distinct.values) > FEW_VALUES
-        and (unit := shared_unit(cells, parsed.words))
-    ):
+    if parsed.words.any() and len(cells.distinct.values) > FEW_VALUES and (unit := shared_unit(cells, parsed.words)):
         bare = parse_numbers(cells, conventions.missing, unit)
         if not bare.words.any() and parsed.words.sum() > np.isfinite(parsed.values).sum():
             return bare, unit
@@ -76,7 +72,8 @@ def refuse_stray_words(cells: Cells, parsed: Numbers, otherwise: str) -> None:
     words = int(parsed.words.sum())
     different_words = len(np.unique(cells.distinct.index[parsed.words]))
     if len(np.unique(numbers)) > FEW_VALUES:
-        stray = words <= 0.2 * len(numbers) or different_words <= 3
+        measured = (numbers != np.floor(numbers)).any()
+        stray = words <= (1 if measured else 0.2) * len(numbers) or different_words <= 3
     else:
         stray = words <= max(0.01 * len(numbers), min(2, len(numbers) // 4))
     if stray:
@@ -90,9 +87,7 @@ def refuse_stray_words(cells: Cells, parsed: Numbers, otherwise: str) -> None:
 
 def as_dates(cells: Cells, conventions: Conventions) -> Dates | None:
     """The column as dates, if that is what it holds."""
-    filled = int(
-        cells.distinct.counts[~among(cells.distinct.values, NUMBER_GAPS.union(conventions.missing))].sum()
-    )
+    filled = int(cells.distinct.counts[~among(cells.distinct.values, NUMBER_GAPS.union(conventions.missing))].sum())
     if date_share(cells) * len(cells.values) < 0.5 * filled:
         return None
     parsed = parse_dates(cells, conventions.missing)
@@ -154,8 +149,8 @@ def _describe_numbers(
     notes = []
     if different[0] > 20_000 and different[-1] < 60_000 and re.search(r"(?i)(\b|_)date(\b|_)", name):
         notes.append(
-            f"{quote(name)} was read as numbers. If they are a spreadsheet's serial numbers for dates, format "
-            "them as dates to have the month and weekday used too."
+            f"{quote(name)} was read as numbers. If they are a spreadsheet's serial numbers for dates, "
+            "format them as dates to have the month and weekday used too."
         )
     return Described(column, (values,), gap_marks(cells, gaps), notes=tuple(notes))
 

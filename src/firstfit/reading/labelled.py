@@ -71,9 +71,7 @@ def _describe_features(rows: Rows, roles: Roles, conventions: Conventions) -> di
 
 def _is_blank(rows: Rows, position: int) -> bool:
     """An empty margin, or what a separator at the end of each line leaves."""
-    return rows.names[position] in rows.unnamed and bool(
-        among(rows.cells(position).distinct.values, [""]).all()
-    )
+    return rows.names[position] in rows.unnamed and bool(among(rows.cells(position).distinct.values, [""]).all())
 
 
 def _dropped(cells: Cells, conventions: Conventions) -> Column:
@@ -92,15 +90,11 @@ def _training_table(
     groups = times = None
     found = [finding for part in described.values() for finding in part.findings]
     if roles.group is not None:
-        columns[roles.group], groups, group_findings = rank_groups(
-            [rows.cells(roles.group)], conventions.missing
-        )
+        columns[roles.group], groups, group_findings = rank_groups([rows.cells(roles.group)], conventions.missing)
         found += group_findings
     if roles.time is not None:
         columns[roles.time], times = read_times(rows.cells(roles.time), conventions, ~np.isnan(target.values))
-    schema = Schema(
-        tuple(columns[key] for key in sorted(columns)), target.column.name, target.task, target.labels
-    )
+    schema = Schema(tuple(columns[key] for key in sorted(columns)), target.column.name, target.task, target.labels)
     numbers = [values for part in described.values() if part.column.numbers for values in part.values]
     codes = [values for part in described.values() if part.column.levels for values in part.values]
     column_notes = [note for part in described.values() for note in part.notes] + conventions.notes
@@ -116,13 +110,9 @@ def _training_table(
     )
 
 
-def _with_validation(
-    table: Table, target: Target, request: Request, first: Rows, roles: Roles
-) -> tuple[Table, Target]:
+def _with_validation(table: Table, target: Target, request: Request, first: Rows, roles: Roles) -> tuple[Table, Target]:
     schema = table.schema
-    special = [
-        first.names[position] for position in (roles.target, roles.group, roles.time) if position is not None
-    ]
+    special = [first.names[position] for position in (roles.target, roles.group, roles.time) if position is not None]
     needed = [column.name for column in used_columns(schema.columns)] + special
     rows = read_whole(Path(request.validation or ""), request.read, sought_after(schema, needed))
     check_shape(f"{first.source} with {rows.source}", len(first) + len(rows), len(first.names))

@@ -26,10 +26,14 @@ def value_of(text: str) -> Decimal | None:
     return Decimal(text.replace(",", ".")) if _NUMBER.fullmatch(text.lower()) else None
 
 
+def _word_key(text: str) -> str:
+    return fold(text).removesuffix(".") or text
+
+
 def loose_key(text: str) -> Decimal | str:
     """Equal for two spellings that a spreadsheet or a typist could turn into each other."""
     value = value_of(text)
-    return fold(text) if value is None else value
+    return _word_key(text) if value is None else value
 
 
 def is_boolean(levels: Sequence[str]) -> bool:
@@ -64,7 +68,7 @@ def merge_spellings(counts: Counter[str]) -> dict[str, list[str]]:
     """Each level, under its commonest spelling, with its other spellings."""
     alike = defaultdict(list)
     for value in sorted(counts, key=lambda value: (-counts[value], value)):
-        alike[_without_zero_decimals(fold(value))].append(value)
+        alike[_without_zero_decimals(_word_key(value))].append(value)
     if _case_has_meaning(alike):
         return {value: [] for value in counts}
     return {first: others for first, *others in alike.values()}
@@ -75,11 +79,9 @@ def _case_has_meaning(alike: dict[str, list[str]]) -> bool:
     if alike.keys() <= TRUTHS.keys() | {"m"}:
         return False
     for key, spellings in alike.items():
-        cases = {" ".join(spelling.split()) for spelling in spellings}
+        cases = {" ".join(spelling.split()).removesuffix(".") for spelling in spellings}
         if len(cases) > 1 and key != key.upper() and key not in TRUTHS:
-            unusual = [
-                case for case in cases if case not in (key, key.upper(), key.title(), key.capitalize())
-            ]
+            unusual = [case for case in cases if case not in (key, key.upper(), key.title(), key.capitalize())]
             if len(key) <= 2 or len(unusual) > 1:
                 return True
     return False

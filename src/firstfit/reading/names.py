@@ -1,17 +1,27 @@
 """Finding columns by name."""
 
 import difflib
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from firstfit.errors import InputError
 from firstfit.reading.rows import quote, quote_some
+
+_JOINERS = re.compile(r"(?P<between>(?<=\d)[ _.()-]+(?=\d))|[ _.()]+|(?<=\w)-(?=\w)")
 
 
 def fold(text: str) -> str:
     """What is left of a name or a value without its letter case and stray spaces."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+@lru_cache(maxsize=2**17)
+def name_key(name: str) -> str:
+    """Equal for `Body Mass (g)`, `body_mass_g` and R's `Body.Mass..g.`, but not for `x1.1` and `x11`."""
+    return _JOINERS.sub(lambda found: "." if found["between"] else "", fold(name)) or name
 
 
 def numbered_name(position: int) -> str:
@@ -26,8 +36,8 @@ def locate(wanted: Iterable[str], names: Sequence[str], source: str) -> dict[str
         exact[name].append(position)
         # 'X' cannot stand in for 'x' when it is wanted in its own right.
         if name not in wanted:
-            folded[fold(name)].append(position)
-    found = {name: exact.get(name) or folded.get(fold(name), []) for name in wanted}
+            folded[name_key(name)].append(position)
+    found = {name: exact.get(name) or folded.get(name_key(name), []) for name in wanted}
     for name, positions in found.items():
         if len(positions) > 1:
             raise InputError(

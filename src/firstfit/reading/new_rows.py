@@ -38,9 +38,7 @@ def sought_after(schema: Schema, needed: Sequence[str]) -> Sought:
     return Sought(needed, "the training table has it", schema.target, layout, levels)
 
 
-def stream_rows(
-    path: Path, schema: Schema, options: ReadOptions, batch_rows: int = 65_536
-) -> Iterator[Batch]:
+def stream_rows(path: Path, schema: Schema, options: ReadOptions, batch_rows: int = 65_536) -> Iterator[Batch]:
     """The file's rows in order, at most `batch_rows` at a time. A file without rows gives one empty batch."""
     needed = [column.name for column in used_columns(schema.columns)]
     conventions = Conventions(options, is_training_file=False)

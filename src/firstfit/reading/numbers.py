@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from firstfit.arrays import Bools, Floats
-from firstfit.reading.arrow import among, holds, is_numeric, matches, only, to_floats, to_text
+from firstfit.reading.arrow import among, holds, is_numeric, matches, only, to_floats, to_numpy, to_text
 from firstfit.reading.gaps import NUMBER_GAPS
 from firstfit.reading.rows import Cells, trim
 
@@ -18,7 +18,7 @@ _CURRENCY = r"(?:(?:US|R|A|C|NZ|HK)?\p{Sc}|USD|EUR|GBP|CHF|JPY|INR|kr\.?|zł|Kč
 _TIDYING = (
     ("[−–]", "-"),
     (rf"^([-+(]?) ?{_CURRENCY} ?| ?(?:{_CURRENCY}|%)(\)?)$", r"\1\2"),
-    (r"^\((.*)\)$", r"-\1"),
+    (r"^\((.*)\)$|^(.*)-$", r"-\1\2"),
 )
 _PROBE = 64
 
@@ -62,7 +62,7 @@ def _cast(text: pa.Array) -> Floats | None:
     try:
         # A cast that fails is slow, so try a few cells first.
         if len(text) > 8 * _PROBE:
-            text.slice(0, _PROBE).cast(pa.float64())
+            text.slice(0, 4 * _PROBE).cast(pa.float64())
         return to_floats(text)
     except pa.ArrowInvalid:
         return None
@@ -71,6 +71,8 @@ def _cast(text: pa.Array) -> Floats | None:
 def _plain(text: pa.Array, missing: Sequence[str]) -> Numbers | None:
     """The quick way, for bare numbers that share one decimal mark."""
     mark, values = ".", _cast(text)
+    if values is None and (filled := to_numpy(pc.binary_length(text)) > 0).any() and not filled.all():
+        values = _cast(only(text, filled))
     if values is None:
         text = trim(text)
         text = only(text, ~among(text, NUMBER_GAPS.union(missing)))
@@ -82,22 +84,29 @@ def _plain(text: pa.Array, missing: Sequence[str]) -> Numbers | None:
     words = np.zeros(len(values), bool)
     if not holds(text, mark):
         return Numbers(values, words)
-    sizes = np.abs(values)
-    if not ((sizes >= 1000) | ((sizes < 1) & (sizes > 0))).any():
-        text = to_text(text)
-        grouped = rf"[-+]?(?:[1-9]\d{{0,2}}[{mark}]\d{{3}}|\d*|(?i:nan))"
-        if matches(text.slice(0, _PROBE), grouped).all() and matches(text, grouped).all():
-            doubtful = matches(text, f".*[{mark}].*")
-            return Numbers(values, words, doubtful={mark: doubtful} if doubtful.any() else {})
-    return Numbers(values, words, frozenset(mark if (values % 1 > 0).any() else ""))
+    doubtful = _doubtful(text, values, mark)
+    if doubtful is None:
+        return Numbers(values, words, frozenset(mark))
+    return Numbers(values, words, doubtful={mark: doubtful} if doubtful.any() else {})
+
+
+def _doubtful(text: pa.Array, values: Floats, mark: str) -> Bools | None:
+    """The cells with the mark if it may part thousands in all of them; None if it is surely decimal."""
+    # Most columns are settled by their first values, without a look at the text.
+    if any(0 < size < 1 or size >= 1000 or round(size, 3) < size for size in np.abs(values[:_PROBE]).tolist()):
+        return None
+    text, grouped = to_text(text), rf"[-+]?(?:[1-9]\d{{0,2}}[{mark}]\d{{3}}|\d*|(?i:nan))"
+    if matches(text.slice(0, _PROBE), grouped).all() and matches(text, grouped).all():
+        return matches(text, f".*[{mark}].*")
+    return None
 
 
 def _pattern(decimal: str) -> str:
     """A number with this decimal mark, whose thousands may be parted in the Western or the Indian way."""
     other = f"[{OTHER_MARK[decimal]}]"
-    whole = rf"\d+|[1-9]\d{{0,2}}(?:(?:{other}\d{{3}})+|(?:[ '’]\d{{3}})+)|[1-9]\d?(?:,\d\d)+,\d{{3}}"
-    if decimal == ",":
-        whole = whole.rpartition("|")[0]
+    whole = rf"\d+|[1-9]\d{{0,2}}(?:(?:{other}\d{{3}})+|(?:[ '’]\d{{3}})+)"
+    if decimal == ".":
+        whole += r"|[1-9]\d?(?:,\d\d)+,\d{3}"
     return rf"[-+]?(?:(?:{whole})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?|[-+]?(?i:inf|infinity)"
 
 
@@ -135,7 +144,5 @@ def shared_unit(cells: Cells, words: Bools) -> str:
     """The unit, such as kg, if every word in the column is a number followed by that one unit."""
     text = cells.distinct.values
     first = text.slice(int(cells.distinct.index[np.argmax(words)]), 1)
-    found = pc.extract_regex(
-        pc.utf8_normalize(first, "NFKC"), r"^[-+]?[\d.,]+ ?(?P<unit>[\pL°][\pL°/23]{0,9})$"
-    )
+    found = pc.extract_regex(pc.utf8_normalize(first, "NFKC"), r"^[-+]?[\d.,]+ ?(?P<unit>[\pL°][\pL°/23]{0,9})$")
     return found[0]["unit"].as_py() if found[0].is_valid else ""

@@ -23,6 +23,10 @@ class ReadOptions:
     """Further marks for a gap."""
     dates: DateOrder | None = None
 
+    @property
+    def header_line(self) -> int | None:
+        return self.header if isinstance(self.header, int) and not isinstance(self.header, bool) else None
+
 
 @dataclass(frozen=True)
 class Request:

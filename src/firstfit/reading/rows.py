@@ -1,8 +1,9 @@
 """A file's cells, before they have types."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -11,9 +12,12 @@ import pyarrow.compute as pc
 from firstfit.arrays import Bools, Ints
 from firstfit.errors import InputError
 from firstfit.reading.arrow import from_numpy, holds, plain, to_numpy, to_text
+from firstfit.reading.request import ReadOptions
 
 HEAD_LINES = 100
 """How far down a file the names are looked for."""
+
+_HEAD_CELLS = 20_000
 
 SPACES = " \t\r\n\v\f\0\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
 
@@ -57,10 +61,11 @@ class Block:
         return [column[row].as_py().strip(SPACES) for column in self.columns]
 
 
-def join_blocks(blocks: Sequence[Block]) -> Block:
+def join_blocks(blocks: Sequence[Block], join: Callable[..., pa.Array] = pa.concat_arrays) -> Block:
+    """`join` makes one column of its parts."""
     if len(blocks) == 1:
         return blocks[0]
-    columns = [pa.concat_arrays(parts) for parts in zip(*(block.columns for block in blocks), strict=True)]
+    columns = [join(parts) for parts in zip(*(block.columns for block in blocks), strict=True)]
     ragged = {line: cells for block in blocks for line, cells in block.ragged.items()}
     return Block(columns, np.concatenate([block.lines for block in blocks]), ragged)
 
@@ -78,6 +83,17 @@ class Grid:
     blocks: Callable[[int], Iterator[Block]]
     """Reads every line, cut or padded to the given number of columns."""
     notes: tuple[str, ...] = ()
+
+
+def read_head(lines: Iterable[list[str]], options: ReadOptions) -> list[list[str]]:
+    """The first lines, trimmed: fewer of a wide table, and more if the names are said to be further down."""
+    head, cells = [], 0
+    for line in islice(lines, (options.header_line or 0) + HEAD_LINES):
+        head.append([cell.strip(SPACES) for cell in line])
+        cells += len(line)
+        if cells > _HEAD_CELLS and len(head) > (options.header_line or 0) + 5:
+            break
+    return head
 
 
 @dataclass(frozen=True)

@@ -23,15 +23,11 @@ def rank_groups(files: Sequence[Cells], missing: Sequence[str]) -> tuple[Column,
     """Each row's group, over all the files. Rows without one may belong together, so they form one group."""
     marks, name = CATEGORY_GAPS.union(missing), files[0].name
     keys = [
-        ["" if value in marks else loose_key(value) for value in cells.distinct.values.to_pylist()]
-        for cells in files
+        ["" if value in marks else loose_key(value) for value in cells.distinct.values.to_pylist()] for cells in files
     ]
     ordered = sorted(set().union(*keys), key=lambda key: (isinstance(key, str), key))
     rank = {key: position for position, key in enumerate(ordered)}
-    ranks = [
-        np.array([rank[key] for key in own])[cells.distinct.index]
-        for own, cells in zip(keys, files, strict=True)
-    ]
+    ranks = [np.array([rank[key] for key in own])[cells.distinct.index] for own, cells in zip(keys, files, strict=True)]
     gaps = [int((own == rank.get("", -1)).sum()) for own in ranks]
     message = (
         f"{quote(name)} is missing in {count_of(sum(gaps), 'row')}. They were held together as one group, "
@@ -50,8 +46,8 @@ def read_times(
     if (gaps & labelled).any():
         raise cells.error(
             gaps & labelled,
-            f"gives no time, so the row has no place in the order ({count_of(int((gaps & labelled).sum()), 'row')} "
-            "in all). Fill in the time or remove the row.",
+            "gives no time, so its row has no place in the order "
+            f"({count_of(int((gaps & labelled).sum()), 'row')} in all). Fill in the time or remove the row.",
         )
     # Rows without a target take no part, so any time will do for them.
     return column, np.where(gaps, np.nanmax(times), times)
@@ -67,8 +63,9 @@ def _parse_times(cells: Cells, conventions: Conventions, trained: Column | None)
         (times, words), kind = _periods(cells, conventions), "text"
     else:
         dates = parse_dates(cells, conventions.missing, serials=True)
-        words, kind = min(dates.words, numbers.words, key=np.sum) if not trained else dates.words, "date"
-        words = words if words.any() else dates.words
+        # Among numbers with a stray word, the word is what needs correcting.
+        mostly_numbers = kind is None and numbers.words.sum() < dates.words.sum()
+        words, kind = numbers.words if mostly_numbers else dates.words, "date"
         times, spelling = conventions.seconds(cells, dates, spelling)
         times = times / 86_400
     if words.any():
@@ -77,17 +74,13 @@ def _parse_times(cells: Cells, conventions: Conventions, trained: Column | None)
             "cannot be put in order with the other times. `time` needs all numbers, all dates such as "
             "2024-01-31, or all periods such as 2024-Q1.",
         )
-    return Column(
-        cells.name, kind, "time", _TIME_REASON, int(np.isnan(times).sum()), spelling=spelling
-    ), times
+    return Column(cells.name, kind, "time", _TIME_REASON, int(np.isnan(times).sum()), spelling=spelling), times
 
 
 def _periods(cells: Cells, conventions: Conventions) -> tuple[Floats, Bools]:
     """Quarters, weeks and the like as numbers, and the cells that are none."""
     text, index = cells.distinct.values, cells.distinct.index
     found = matches(text, _PERIOD)
-    year, period = (
-        to_floats(pc.replace_substring_regex(only(text, found), _PERIOD, part)) for part in (r"\1", r"\2")
-    )
+    year, period = (to_floats(pc.replace_substring_regex(only(text, found), _PERIOD, part)) for part in (r"\1", r"\2"))
     words = ~found & ~among(text, NUMBER_GAPS.union(conventions.missing))
     return (year + period / 100)[index], words[index]

@@ -1,12 +1,13 @@
 """The column to predict: its task, its labels and its gaps."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from firstfit import limits
-from firstfit.arrays import Floats
+from firstfit.arrays import Floats, Ints
 from firstfit.errors import InputError
 from firstfit.reading.conventions import Conventions
 from firstfit.reading.features import read_numbers
@@ -15,7 +16,7 @@ from firstfit.reading.kinds import FEW_VALUES, find_levels, gap_marks, numbers_w
 from firstfit.reading.levels import count_values, encode, in_order, is_boolean, merge_spellings, value_of
 from firstfit.reading.names import fold
 from firstfit.reading.rows import Cells, quote, quote_some
-from firstfit.table import GAP, UNSEEN, Column, Task
+from firstfit.table import GAP, UNSEEN, Column, Kind, Task
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Target:
     labels: tuple[str, ...] = ()
     label_gaps: frozenset[str] = frozenset()
     """The marks that count as gaps among these labels."""
+    spellings: frozenset[str] = frozenset()
+    """Every way in which the training file spells a label, in lower case."""
 
 
 def describe_target(cells: Cells, task: str, conventions: Conventions, keep: bool) -> Target:
@@ -54,23 +57,23 @@ def describe_target(cells: Cells, task: str, conventions: Conventions, keep: boo
     if task == "auto" and whole and len(different) <= FEW_VALUES and 2 * len(different) <= len(known):
         why = "it holds a few whole numbers that repeat; `task: regression` predicts it as a number"
         return _classes(cells, conventions, keep, why)
-    _refuse_single_value(cells, cells.typed(~gaps)[:1] if len(different) < 2 else ["", ""])
+    if len(different) < 2:
+        raise _single_valued(cells, cells.typed(~gaps))
     note = f"Regression: {quote(cells.name)} is predicted as a number"
     if task == "auto":
-        note += f", since it has {len(different):,} different numeric values. `task: classification` makes them classes"
+        note += f", since it has {len(different):,} different values; `task: classification` makes them classes"
     column = Column(
         cells.name, "number", "target", "the number to predict", int(gaps.sum()), spelling=decimal, unit=unit
     )
     return Target(column, "regression", values, gap_marks(cells, gaps), (note + ".",))
 
 
-def _refuse_single_value(cells: Cells, values: list[str]) -> None:
-    if len(values) < 2:
-        holds = f"only the value {quote(values[0])}" if values else "no values"
-        raise InputError(
-            f"{cells.source}: the target {quote(cells.name)} has {holds}, so there is nothing to learn. "
-            "Choose another target, or add rows with other values."
-        )
+def _single_valued(cells: Cells, values: Sequence[str]) -> InputError:
+    holds = f"only the value {quote(values[0])}" if values else "no values"
+    return InputError(
+        f"{cells.source}: the target {quote(cells.name)} has {holds}, so there is nothing to learn. "
+        "Choose another target, or add rows with other values."
+    )
 
 
 def _label_gaps(cells: Cells, conventions: Conventions) -> frozenset[str]:
@@ -87,7 +90,8 @@ def _classes(cells: Cells, conventions: Conventions, keep: bool, why: str) -> Ta
     _refuse_many_classes(cells, len(cells.distinct.values), slack=10)
     marks = _label_gaps(cells, conventions)
     labels, notes = find_levels(cells, marks, merge=not keep)
-    _refuse_single_value(cells, list(labels))
+    if len(labels) < 2:
+        raise _single_valued(cells, labels)
     _refuse_many_classes(cells, len(labels))
     codes = encode(cells, labels, marks)
     gaps = codes == GAP
@@ -96,17 +100,15 @@ def _classes(cells: Cells, conventions: Conventions, keep: bool, why: str) -> Ta
             f"{cells.source}: every value of the target {quote(cells.name)} is different "
             f"({quote_some(labels, 3)}), so no class can be learned. Choose another target."
         )
-    note = f"Classification: {quote(cells.name)} has {len(labels)} classes" + (
-        f", since {why}." if why else "."
-    )
+    note = f"Classification: {quote(cells.name)} has {len(labels)} classes" + (f", since {why}." if why else ".")
     if suspects := [label for label in labels if label in CATEGORY_GAPS]:
-        notes += (
-            f"Taken as a class: {quote_some(suspects)}. If that marks a gap, list it under `read: missing`.",
-        )
-    kind = "boolean" if is_boolean(labels) else "category"
+        notes += (f"Taken as a class: {quote_some(suspects)}. If it is a gap, list it under `read: missing`.",)
+    kind: Kind = "boolean" if is_boolean(labels) else "category"
     column = Column(cells.name, kind, "target", "the class to predict", int(gaps.sum()))
     values = np.where(gaps, np.nan, codes)
-    return Target(column, "classification", values, gap_marks(cells, gaps), (note, *notes), labels, marks)
+    spellings = frozenset(map(fold, cells.distinct.values.to_pylist()))
+    found = gap_marks(cells, gaps)
+    return Target(column, "classification", values, found, (note, *notes), labels, marks, spellings)
 
 
 def _refuse_many_classes(cells: Cells, classes: int, slack: int = 1) -> None:
@@ -124,14 +126,7 @@ def extend_target(target: Target, cells: Cells, conventions: Conventions) -> Tar
     if target.task == "regression":
         values = read_numbers(cells, target.column, conventions)
     else:
-        codes = encode(cells, labels, target.label_gaps)
-        if (codes == UNSEEN).any():
-            _refuse_respelled(cells, codes, labels)
-            unseen = set(cells.typed(codes == UNSEEN))
-            known = frozenset(cells.distinct.values.to_pylist()) - unseen
-            labels += in_order(merge_spellings(count_values(cells, known)))
-            _refuse_many_classes(cells, len(labels))
-            codes = np.where(codes == UNSEEN, encode(cells, labels, target.label_gaps), codes)
+        labels, codes = _extend_labels(target, cells)
         values = np.where(codes == GAP, np.nan, codes)
     if np.isnan(values).all():
         raise InputError(
@@ -142,26 +137,37 @@ def extend_target(target: Target, cells: Cells, conventions: Conventions) -> Tar
     return replace(target, values=np.concatenate([target.values, values]), labels=labels, gap_marks=marks)
 
 
-def _refuse_respelled(cells: Cells, codes: np.ndarray, labels: tuple[str, ...]) -> None:
-    def skeleton(label: str) -> str:
-        # Signs such as + and < tell labels apart; full stops, quotes and joining marks do not.
-        return re.sub(r"""[\s_'"]|(?<=\w)-(?=\w)|[.,;!]+$""", "", fold(label))
-
-    known = {skeleton(label): label for label in labels}
-    unseen = cells.typed(codes == UNSEEN)
-    pairs = [
-        f"{quote(label)} with {quote(known[skeleton(label)])}" for label in unseen if skeleton(label) in known
-    ]
-    if pairs:
-        first = next(label for label in unseen if skeleton(label) in known)
-        raise cells.error(
-            cells.distinct.index == cells.distinct.values.to_pylist().index(first),
-            "is a label of the training table spelled differently, so every prediction for it would count "
-            f"as wrong. In this file, replace {' and '.join(pairs[:5])}; or set `validation` to a share.",
-        )
+def _extend_labels(target: Target, cells: Cells) -> tuple[tuple[str, ...], Ints]:
+    _refuse_many_classes(cells, len(cells.distinct.values), slack=10)
+    _refuse_respelled(cells, target)
+    codes = encode(cells, target.labels, target.label_gaps)
+    unseen = codes == UNSEEN
+    if not unseen.any():
+        return target.labels, codes
     if not (codes >= 0).any():
         raise cells.error(
-            codes == UNSEEN,
-            f"is none of the training table's labels ({quote_some(labels)}), and nor is any other in this "
-            "file. Spell the labels alike in both files, or set `validation` to a share.",
+            unseen,
+            f"is none of the training table's labels ({quote_some(target.labels)}), and nor is any other in "
+            "this file. Spell the labels alike in both files, or set `validation` to a share of the rows.",
+        )
+    others = count_values(cells, frozenset(cells.typed(~unseen)))
+    labels = target.labels + in_order(merge_spellings(others))
+    _refuse_many_classes(cells, len(labels))
+    return labels, np.where(unseen, encode(cells, labels, target.label_gaps), codes)
+
+
+def _refuse_respelled(cells: Cells, target: Target) -> None:
+    def skeleton(label: str) -> str:
+        # Signs such as + and < tell labels apart; full stops, quotes and joining marks do not.
+        return re.sub(r"""[\s_'"]|(?<=[^\W\d])-(?=\w)|[.,;!]+$""", "", fold(label))
+
+    known = {skeleton(label): label for label in target.labels}
+    values = cells.distinct.values.to_pylist()
+    respelled = sorted(value for value in values if fold(value) not in target.spellings and skeleton(value) in known)
+    if respelled:
+        pairs = [f"{quote(value)} with {quote(known[skeleton(value)])}" for value in respelled[:5]]
+        raise cells.error(
+            np.isin(values, respelled)[cells.distinct.index],
+            "is not a label of the training table, but seems to be one spelled differently. "
+            f"In this file, replace {' and '.join(pairs)}; or set `validation` to a share of the rows.",
         )

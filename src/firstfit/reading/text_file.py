@@ -41,7 +41,7 @@ def check_size(path: Path, columns: int) -> None:
 
 
 def find_encoding(path: Path, stated: str | None) -> str:
-    """The encoding. UTF-8 goes before a stated code page, since text in one is never valid UTF-8 by chance."""
+    """UTF-8 goes before a stated code page, since text in one is hardly ever valid UTF-8 by chance."""
     encodings = ["utf-8", "cp1252"]
     if stated:
         try:
@@ -51,7 +51,7 @@ def find_encoding(path: Path, stated: str | None) -> str:
                 f"{path}: `read: encoding` is {stated!r}, which is no known encoding. "
                 "Usual ones are utf-8, cp1252, cp1251, shift_jis and gbk."
             ) from None
-    found = UnicodeDammit(_telling_bytes(path), user_encodings=encodings).original_encoding
+    found = UnicodeDammit(_telling_bytes(path) or b" ", user_encodings=encodings).original_encoding
     return codecs.lookup(found or "utf-8").name
 
 
@@ -69,7 +69,7 @@ def _telling_bytes(path: Path) -> bytes:
 
 
 def find_separator(start: str) -> str:
-    lines = [line for line in start[:_SAMPLE_CHARACTERS].splitlines() if line.strip()]
+    lines = [line for line in start[:_SAMPLE_CHARACTERS].replace("\0", "").splitlines() if line.strip()]
     whole = lines[:-1] if len(start) > _SAMPLE_CHARACTERS and len(lines) > 2 else lines
     dialect = clevercsv.Detector().detect("\n".join(whole[:_SAMPLE_LINES]), delimiters=list(",;\t|"))
     # A file of one column has no separator, and any will do.
