@@ -1,5 +1,6 @@
 """Running one contestant in a process group of its own, under a cap on its time."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -19,6 +20,8 @@ ROOT = Path(__file__).parents[1]
 PATIENCE = 1.2
 """A peer is stopped once the goal is met by this margin."""
 SHORTEST_CAP = 3.0
+REPEATS, REPEAT_SECONDS = 5, 0.5
+"""A repeatable contestant is timed by the best of the runs that it starts within this time."""
 
 
 @dataclass(frozen=True)
@@ -35,11 +38,12 @@ class Result:
         return not self.stopped and not self.error
 
 
-def run(contestant: Callable[[], Any], cap: float) -> Result:
+def run(contestant: Callable[[], Any], cap: float, repeatable: bool = False) -> Result:
     """The contestant is forked, so it starts with the data and the imports that this process has."""
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
-    process = context.Process(target=_compete, args=(contestant, sender))
+    process = context.Process(target=_compete, args=(contestant, repeatable, sender))
+    gc.freeze()  # Or a collection in the child would copy all of this process's objects, on its time.
     process.start()
     sender.close()
     started, peak, pause = time.perf_counter(), 0.0, 0.02
@@ -82,14 +86,17 @@ def command(program: str, *arguments: object) -> Callable[[], None]:
     return contestant
 
 
-def _compete(contestant: Callable[[], Any], sender: Connection) -> None:
+def _compete(contestant: Callable[[], Any], repeatable: bool, sender: Connection) -> None:
     os.setsid()
-    started, answer, error = time.perf_counter(), None, ""
+    times: list[float] = []
     try:
-        answer = contestant()
+        while not times or (repeatable and len(times) < REPEATS and sum(times) < REPEAT_SECONDS):
+            started = time.perf_counter()
+            answer = contestant()
+            times.append(time.perf_counter() - started)
+        sender.send((min(times), answer, ""))
     except Exception as failure:
-        error = " ".join(f"{type(failure).__name__}: {failure}".split())[:400]
-    sender.send((time.perf_counter() - started, answer, error))
+        sender.send((0, None, " ".join(f"{type(failure).__name__}: {failure}".split())[:400]))
     # Stay until killed, so that even the shortest run has its memory sampled.
     time.sleep(10)
 

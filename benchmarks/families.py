@@ -32,7 +32,8 @@ OTHER_WAYS_GOAL = 2
 REFERENCE_CAP = 5
 NOTE = (
     "Five folds of four fifths of the table, then the last fit; imports and compilation are left out on both "
-    "sides. *CV gap* is our best cross-validated score less the peer's (accuracy, or -MSE over the target's "
+    "sides, and a search of under half a second is timed by its best of up to five runs. "
+    "*CV gap* is our best cross-validated score less the peer's (accuracy, or -MSE over the target's "
     "variance). *Differs* compares predictions for the other fifth with scikit-learn's at our chosen setting "
     "and a tight tolerance: the share of labels, or the largest gap in standard deviations of the target."
 )
@@ -79,7 +80,9 @@ def exercise(families: Sequence[str]) -> None:
             problem, new = problem_of(table, family)
             tune(problem).predict(new)
     if "knn" in families:
-        tune(problem_of(tables.built_in("separable", 20_000), "knn")[0])
+        repeated = tables.built_in("separable", 4000).frame.round()
+        tune(problem_of(tables.Table("repeated", repeated), "knn")[0])
+        tune(problem_of(tables.built_in("separable", 4000), "knn")[0])
 
 
 def _import_peers() -> None:
@@ -90,7 +93,7 @@ def _import_peers() -> None:
 
 def _compare(table: tables.Table, family: str, cap: float) -> Iterator[tuple[str, contest.Result, contest.Result]]:
     problem, new = problem_of(table, family)
-    ours = contest.run(partial(tune, problem), cap)
+    ours = contest.run(partial(tune, problem), cap, repeatable=True)
     if not ours.finished:
         markdown.row(table.label, family, "", markdown.seconds(ours), *[""] * 8)
         return
@@ -100,7 +103,8 @@ def _compare(table: tables.Table, family: str, cap: float) -> Iterator[tuple[str
     )
     for name, search, goal in _peers(family):
         patience = KERNEL_SVM_MEAN_GOAL if name == "GridSearchCV" and family.startswith("svm") else 1
-        peer = contest.run(partial(search, problem), contest.peer_cap(ours, max(goal or 1, patience), cap))
+        allowed = contest.peer_cap(ours, max(goal or 1, patience), cap)
+        peer = contest.run(partial(search, problem), allowed, repeatable=True)
         gap = f"{(ours.answer.best_score_ - peer.answer) / unit:+.1e}" if peer.finished else ""
         applies = len(problem.x) >= GOAL_FROM_ROWS.get(family, 0)
         markdown.row(table.label, family, *markdown.race(name, ours, peer, goal if applies else None), gap, differs)
