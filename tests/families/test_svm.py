@@ -101,15 +101,11 @@ def test_the_errors_in_the_elements_of_statistical_learning(shared_data, kernel,
     family, fit = fitted(kernel, x, y, [setting])
     predicted = family.predict(fit, points.to_numpy()[:, :2]).values[0]
     assert (family.predict(fit, x).values != y).mean() == pytest.approx(training)
-    assert points.marginal @ np.where(predicted, 1 - points.prob, points.prob) == pytest.approx(
-        test, abs=6e-4
-    )
+    assert points.marginal @ np.where(predicted, 1 - points.prob, points.prob) == pytest.approx(test, abs=6e-4)
 
 
 def test_unscaled_svmguide1_has_the_guides_accuracy(shared_data):
-    train, test = (
-        pd.read_csv(shared_data / f"svmguide1_{name}.csv").to_numpy() for name in ("train", "test")
-    )
+    train, test = (pd.read_csv(shared_data / f"svmguide1_{name}.csv").to_numpy() for name in ("train", "test"))
     family, fit = fitted("rbf", train[:, :4], train[:, 4].astype(int), [{"C": 1, "gamma": 0.25}])
     assert (family.predict(fit, test[:, :4]).values == test[:, 4]).mean() == pytest.approx(0.66925, abs=5e-4)
 

@@ -62,21 +62,18 @@ class KernelSvm(Family):
 
     def predict(self, fit: Fit, x: Floats) -> Predictions:
         classes = len(fit.each[0]["betas"]) + 1
-        kernels = [
-            Kernel.from_array(self.kind, own["kernel"]) for own in fit.each for _ in range(classes - 1)
-        ]
+        kernels = [Kernel.from_array(self.kind, own["kernel"]) for own in fit.each]
         intercepts = np.stack([own["intercepts"] for own in fit.each])[:, :, None]
         bounds = pairwise(np.searchsorted(fit.shared["labels"], range(classes + 1)))
         by_class = [
-            (fit.shared["points"][a:b], np.concatenate([own["betas"][:, a:b] for own in fit.each]))
-            for a, b in bounds
+            (fit.shared["points"][a:b], np.stack([own["betas"][:, a:b] for own in fit.each])) for a, b in bounds
         ]
         first, second = np.triu_indices(classes, 1)
 
         def decide(rows: Floats) -> Floats:
             decisions = np.repeat(intercepts, len(rows), axis=2)
             for label, (points, betas) in enumerate(by_class):
-                sums = kernel_sums(rows, points, kernels, betas).reshape(len(fit.each), classes - 1, -1)
+                sums = kernel_sums(rows, points, kernels, betas)
                 decisions[:, (first == label) | (second == label)] += sums
             return decisions
 
@@ -89,9 +86,7 @@ class KernelSvm(Family):
         return Fit(shared, [{**own, "betas": own["betas"][:, used]}], fit.converged[[index]])
 
     def cost(self, shape: Shape, settings: Sequence[Setting], options: Options) -> Cost:
-        return Cost(
-            1 + min(shape.rows, 50000) ** 2 * 2e-8, 100 + 4 * DECISIONS_MB + min(1500, shape.rows**2 * 8e-6)
-        )
+        return Cost(1 + min(shape.rows, 50000) ** 2 * 2e-8, 100 + 4 * DECISIONS_MB + min(1500, shape.rows**2 * 8e-6))
 
 
 def _exact_pair_rows(shape: Shape, options: Options) -> float:

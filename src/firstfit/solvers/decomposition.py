@@ -13,10 +13,8 @@ import numpy as np
 from firstfit.arrays import Floats, Ints
 from firstfit.solvers.compiled import compiled
 from firstfit.solvers.kernel_rows import KernelMatrix, RowCache, exact_sums, gather, subtract_rows
-from firstfit.solvers.smo import LANES, optimize_block
+from firstfit.solvers.smo import LANES, LARGEST_BLOCK, optimize_block
 
-SMALLEST_SET = 256
-LARGEST_SET = 1024
 _BINS = 1024
 _FLOAT32_ROUNDING = 6e-8
 
@@ -57,7 +55,7 @@ def _working_set(at: Iterate, top: float, bottom: float, kept: Ints, size: int) 
     chosen, bins = np.zeros(len(beta), np.int32), np.empty(len(beta), np.int32)
     for k in kept:
         chosen[k] = 1
-    wanted, scale = size - len(kept), _BINS / (2 * (top - bottom))
+    wanted, scale = size - len(kept), _BINS / (1.5 * (top - bottom))
     for side in range(2):
         sign, edge = (1.0, top) if side == 0 else (-1.0, bottom)
         for k in range(len(beta)):
@@ -93,8 +91,8 @@ def _improve(
     middle: float,
     gap: float,
     buffer: Floats,
-) -> tuple[Ints, float]:
-    """Optimize over `members`. Return those that moved and are free, and the work done."""
+) -> tuple[Ints, int, float]:
+    """Optimize over `members`. Return those that moved and are free, how many moved, and the work done."""
     count = len(members)
     padded = (count + LANES - 1) // LANES * LANES
     block = buffer[: count * padded].reshape(count, padded)
@@ -104,7 +102,7 @@ def _improve(
         residual[i], beta[i], limit[i] = at.residual[k] - middle, at.beta[k], at.limit[k]
         for j in range(count, padded):
             block[i, j] = 0
-    steps = optimize_block(block, residual, beta, limit, gap, 20 * padded)
+    steps = optimize_block(block, residual, beta, limit, gap)
 
     moved, changes, free = np.empty(count, np.int64), np.empty(count), np.empty(count, np.int64)
     moves = frees = 0
@@ -117,7 +115,7 @@ def _improve(
                 frees += 1
     subtract_rows(matrix, cache, moved[:moves], changes[:moves], at.residual)
     work = steps * (30 + 0.2 * padded) + count * count + len(at.beta) * (5 + 0.3 * moves) + 2000
-    return free[:frees], work if moves else np.inf
+    return free[:frees], moves, work if moves else np.inf
 
 
 @compiled
@@ -125,20 +123,21 @@ def _descend(
     matrix: KernelMatrix, cache: RowCache, at: Iterate, tolerance: float, allowance: float, buffer: Floats
 ) -> float:
     """Bring the gap below `tolerance`. Return what is left of the allowance of work: negative on failure."""
-    kept, size, rounds = np.empty(0, np.int64), np.int64(SMALLEST_SET), 0
+    kept, size, rounds = np.empty(0, np.int64), np.int64(LANES), 0
     while allowance > 0:
         top, bottom = extremes(at)
         if top - bottom < tolerance:
             break
         members = _working_set(at, top, bottom, kept, size)
         gap = max(0.1 * (top - bottom), 0.7 * tolerance)
-        free, work = _improve(matrix, cache, at, members, (top + bottom) / 2, gap, buffer)
+        free, moves, work = _improve(matrix, cache, at, members, (top + bottom) / 2, gap, buffer)
         allowance -= work
         rounds += 1
-        # Free rows depend on each other, and zigzag unless they are optimized together.
-        if rounds > 3:
-            size = min(LARGEST_SET, max(SMALLEST_SET, (2 * len(free) + LANES - 1) // LANES * LANES))
-        count = min(len(free), int(0.6 * size))
+        # A row that enters costs a row of the kernel, so the set grows only if its members move. Free rows
+        # depend on each other, and zigzag unless they are optimized together.
+        wanted = max(min(2 * LANES, 1.5 * moves), 1.7 * len(free))
+        size = min(LARGEST_BLOCK, (int(wanted) + LANES - 1) // LANES * LANES)
+        count = min(len(free), int(0.7 * size))
         first = rounds * 7919 % (len(free) - count + 1)
         kept = free[first : first + count]
     return allowance
@@ -165,7 +164,7 @@ def _recompute(matrix: KernelMatrix, at: Iterate, tolerance: float) -> None:
 
 @compiled
 def _raise_limits(at: Iterate, signed_weights: Floats, c: float) -> None:
-    """Go on to a larger C. Scaling beta with it keeps rows on their bounds, which pays if many are there."""
+    """Go on to a larger C. Scaling beta with it keeps rows on their bounds, which pays if most are there."""
     beta, residual, limit = at
     bounded = support = 0
     for k in range(len(beta)):
@@ -174,7 +173,7 @@ def _raise_limits(at: Iterate, signed_weights: Floats, c: float) -> None:
     ratio = c * signed_weights[0] / limit[0]
     for k in range(len(beta)):
         raised, y = c * signed_weights[k], np.sign(signed_weights[k])
-        if bounded > 0.1 * support:
+        if bounded > support / 2:
             beta[k] = raised if beta[k] == limit[k] else beta[k] * ratio
             residual[k] = y - (y - residual[k]) * ratio
         limit[k] = raised

@@ -9,11 +9,12 @@ import numpy as np
 
 from firstfit.arrays import Floats, Ints
 from firstfit.solvers.compiled import compiled
-from firstfit.solvers.kernels import Kernel
+from firstfit.solvers.kernels import Kernel, blocks
 
 # Products are always taken for this many rows, a multiple of the tile sizes that BLAS libraries use.
 BATCH = 24
 _TILE = 512
+_PRECOMPUTED_ROWS = 4096
 
 
 class KernelMatrix(NamedTuple):
@@ -23,6 +24,8 @@ class KernelMatrix(NamedTuple):
     """(rows, width): `Kernel.left`, or all the products already if `right` is empty."""
     right: Floats
     """(tiles, width, _TILE): `Kernel.right`, transposed tile by tile."""
+    sparse: bool
+    """Whether it pays to skip the zeros in `left`."""
     gamma: float
     coef0: float
     degree: int
@@ -30,12 +33,38 @@ class KernelMatrix(NamedTuple):
     diagonal: Floats
 
 
-def factors(kernel: Kernel, x: Floats) -> tuple[Floats, Floats]:
-    """`KernelMatrix.left` and `right`, which serve every kernel of this kind."""
-    origin = kernel.origin(x)
-    right = np.pad(kernel.right(x, origin), ((0, -len(x) % _TILE), (0, 0)))
-    tiles = right.reshape(-1, _TILE, right.shape[1]).transpose(0, 2, 1)
-    return np.ascontiguousarray(kernel.left(x, origin)), np.ascontiguousarray(tiles)
+def operands(kernel: Kernel, x: Floats) -> tuple[Floats, Floats, bool]:
+    """`KernelMatrix.left`, `right` and `sparse`, which serve every kernel of this kind."""
+    rows, columns = x.shape
+    if rows <= columns:
+        return _all_products(kernel, x), np.empty((0, 0, 0)), False
+    # Measured from its median, a column that mostly holds one value is mostly 0.
+    sample = x[:63]
+    origin = np.partition(sample, len(sample) // 2, axis=0)[len(sample) // 2]
+    sparse = bool(np.count_nonzero(sample != origin) / len(sample) < max(24, columns / 2))
+    if not sparse and columns >= 100 and rows <= _PRECOMPUTED_ROWS:
+        return _all_products(kernel, x), np.empty((0, 0, 0)), False
+    if kernel.kind == "rbf":
+        left, right = kernel.left(x, origin), kernel.right(x, origin)
+    else:
+        left, right = np.column_stack([x - origin, np.ones(rows)]), np.column_stack([x, x @ origin])
+    tiles = np.zeros((-(-rows // _TILE), right.shape[1], _TILE))
+    for tile, some in zip(tiles, blocks(rows, _TILE), strict=True):
+        tile[:, : some.stop - some.start] = right[some].T
+    return left, tiles, sparse
+
+
+def _all_products(kernel: Kernel, x: Floats) -> Floats:
+    """With many columns the products cost most, so they are taken once for all kernels if they fit."""
+    if kernel.kind != "rbf":
+        return x @ x.T
+    centred = x - kernel.origin(x)
+    products = centred @ centred.T
+    squares = products.diagonal().copy()
+    products *= 2
+    products -= squares
+    products -= squares[:, None]
+    return products
 
 
 class RowCache(NamedTuple):
@@ -90,14 +119,35 @@ def _finish(values: Floats, gamma: float, coef0: float, degree: int) -> None:
 
 
 @compiled
+def _sparse_products(left: Floats, right: Floats, products: Floats, places: Ints) -> None:
+    """left @ right, from the entries of `left` that are not 0, four to a pass."""
+    count = 0
+    for k in range(len(left)):
+        places[count] = k
+        count += left[k] != 0
+    for j in range(len(products)):
+        products[j] = 0
+    for first in range(0, count, 4):
+        a, b = places[first], places[min(first + 1, count - 1)]
+        c, d = places[min(first + 2, count - 1)], places[min(first + 3, count - 1)]
+        p, q = left[a], left[b] * (first + 1 < count)
+        r, s = left[c] * (first + 2 < count), left[d] * (first + 3 < count)
+        for j in range(len(products)):
+            products[j] += p * right[a, j] + q * right[b, j] + r * right[c, j] + s * right[d, j]
+
+
+@compiled
 def _evaluate(matrix: KernelMatrix, rows: Ints, start: int, batch: Floats, tile: Floats) -> int:
     """Fill `tile` with the entries of up to BATCH rows from column `start` on, and return its width."""
     width = min(_TILE, len(matrix.left) - start)
-    if len(matrix.right):
-        if start == 0:
-            for i in range(len(rows)):
-                for j in range(batch.shape[1]):
-                    batch[i, j] = matrix.left[rows[i], j]
+    if matrix.sparse:
+        places = np.empty(batch.shape[1], np.int64)
+        for i in range(len(rows)):
+            _sparse_products(matrix.left[rows[i]], matrix.right[start // _TILE], tile[i, :width], places)
+    elif len(matrix.right):
+        for i in range(len(rows) if start == 0 else 0):
+            for j in range(batch.shape[1]):
+                batch[i, j] = matrix.left[rows[i], j]
         np.dot(batch, matrix.right[start // _TILE], tile)
     else:
         for i in range(len(rows)):

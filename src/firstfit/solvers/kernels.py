@@ -1,5 +1,6 @@
 """Kernels, and sums of kernel values weighted by coefficients. All in float64."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, Self
@@ -92,25 +93,20 @@ def kernel_sums(x: Floats, points: Floats, kernels: Sequence[Kernel], coefficien
     """`kernels[s].matrix(x, points) @ coefficients[s]` for each s, in small tiles.
 
     The kernels are of one kind and share their products; equal ones share their values too.
-    `coefficients` is (settings, points), and the result (settings, rows of x).
+    `coefficients` is (settings, ..., points), and the result (settings, ..., rows of x).
     """
-    sums = np.zeros((len(kernels), len(x)))
-    groups = [
-        (
-            kernel,
-            positions,
-            np.ascontiguousarray(coefficients[positions].T),
-            np.zeros((len(x), len(positions))),
-        )
-        for kernel, positions in settings_by_kernel(kernels).items()
-    ]
+    each = math.prod(coefficients.shape[1:-1])
+    groups = settings_by_kernel(kernels)
+    weights = [coefficients[places].reshape(len(places) * each, len(points)) for places in groups.values()]
+    totals = [np.zeros((len(own), len(x))) for own in weights]
     scratch = np.empty(_TILE_ROWS * _TILE_POINTS)
     for rows, columns, products in product_tiles(kernels[0], x, points):
         values = scratch[: products.size].reshape(products.shape)
-        for kernel, _, weights, total in groups:
-            total[rows] += kernel.finish(products, out=values) @ weights[columns]
-    for _, positions, _, total in groups:
-        sums[positions] = total.T
+        for kernel, own, total in zip(groups, weights, totals, strict=True):
+            total[:, rows] += own[:, columns] @ kernel.finish(products, out=values).T
+    sums = np.empty((*coefficients.shape[:-1], len(x)))
+    for places, total in zip(groups.values(), totals, strict=True):
+        sums[places] = total.reshape(len(places), *sums.shape[1:])
     return sums
 
 

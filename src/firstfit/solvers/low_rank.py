@@ -41,9 +41,7 @@ def kernel_factor(kernel: Kernel, x: Floats, most: int) -> Floats | None:
     return factor[:rank].T * lengths[:, None] if rank <= most else None
 
 
-def solve_factored(
-    kernel: Kernel, x: Floats, factor: Floats, signed_weights: Floats, cs: Floats
-) -> Solutions:
+def solve_factored(kernel: Kernel, x: Floats, factor: Floats, signed_weights: Floats, cs: Floats) -> Solutions:
     """Solve on the factor, and judge each solution by its duality gap under the kernel itself."""
     planes, solutions = solve_planes(factor, signed_weights, cs)
     limits = np.outer(cs, signed_weights)

@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from firstfit.arrays import Floats
-from firstfit.solvers.decomposition import LARGEST_SET, Iterate, follow_path
-from firstfit.solvers.kernel_rows import KernelMatrix, RowCache, cache_buffer, factors
+from firstfit.solvers.decomposition import Iterate, follow_path
+from firstfit.solvers.kernel_rows import KernelMatrix, RowCache, cache_buffer, operands
 from firstfit.solvers.kernels import Kernel
 from firstfit.solvers.low_rank import kernel_factor, solve_factored
+from firstfit.solvers.smo import LARGEST_BLOCK
 from firstfit.solvers.svm_problem import Solutions
 
 TOLERANCE = 1e-3
@@ -21,17 +22,15 @@ class ExactSolver:
 
     def __init__(self, rows: int, memory_mb: float) -> None:
         self._cache = cache_buffer(rows, memory_mb)
-        self._block = np.empty(LARGEST_SET**2, np.float32)
+        self._block = np.empty(LARGEST_BLOCK**2, np.float32)
 
-    def solve(
-        self, x: Floats, signed_weights: Floats, grids: Sequence[tuple[Kernel, Floats]]
-    ) -> Iterator[Solutions]:
+    def solve(self, x: Floats, signed_weights: Floats, grids: Sequence[tuple[Kernel, Floats]]) -> Iterator[Solutions]:
         """For each kernel, all of one kind, the solutions at its values of C."""
-        left, right = _operands(grids[0][0], x)
+        products = operands(grids[0][0], x)
         for kernel, cs in grids:
             with np.errstate(over="ignore", invalid="ignore"):
                 degree = 0 if kernel.kind == "rbf" else kernel.degree
-                matrix = KernelMatrix(left, right, kernel.gamma, kernel.coef0, degree, kernel.diagonal(x))
+                matrix = KernelMatrix(*products, kernel.gamma, kernel.coef0, degree, kernel.diagonal(x))
                 solutions = self._solve(kernel, x, matrix, signed_weights, cs)
             yield solutions
 
@@ -67,22 +66,6 @@ class ExactSolver:
             else:
                 found.put(rest, solve_factored(kernel, x, factor, signed_weights, cs[rest]))
         return found.take(places)
-
-
-def _operands(kernel: Kernel, x: Floats) -> tuple[Floats, Floats]:
-    """With many columns the products cost most, so they are taken once for all kernels if they fit."""
-    rows, columns = x.shape
-    if rows > columns and (columns < 100 or rows > 4096):
-        return factors(kernel, x)
-    if kernel.kind != "rbf":
-        return x @ x.T, np.empty((0, 0, 0))
-    centred = x - kernel.origin(x)
-    products = centred @ centred.T
-    squares = products.diagonal().copy()
-    products *= 2
-    products -= squares
-    products -= squares[:, None]
-    return products, np.empty((0, 0, 0))
 
 
 def _ladder(wanted: list[float], typical: float) -> tuple[Floats, list[int]]:

@@ -45,9 +45,7 @@ def solve_approximately(
 
 def _first_of_each_class(signed_weights: Floats, count: int) -> Ints:
     """The first `count` rows, half from each class as far as the smaller has them."""
-    smaller, larger = sorted(
-        (np.flatnonzero(signed_weights < 0), np.flatnonzero(signed_weights > 0)), key=len
-    )
+    smaller, larger = sorted((np.flatnonzero(signed_weights < 0), np.flatnonzero(signed_weights > 0)), key=len)
     smaller = smaller[: count // 2]
     return np.sort(np.concatenate([smaller, larger[: count - len(smaller)]]))
 
@@ -88,9 +86,7 @@ class _Problem:
         """planes @ designᵀ."""
         if self._held is not None:
             return planes @ self._held.T
-        return (
-            kernel_sums(self.x, self.landmarks, [self.kernel] * len(planes), planes[:, :-1]) + planes[:, -1:]
-        )
+        return kernel_sums(self.x, self.landmarks, [self.kernel] * len(planes), planes[:, :-1]) + planes[:, -1:]
 
     def sums(self, weights: Floats) -> Floats:
         """weights @ design."""
@@ -133,9 +129,7 @@ def _minimize(problem: _Problem, cs: Floats, planes: Floats) -> Array:
             [_newton(problem, cs[s], pulls[s], descent) for s, descent in zip(live, descents, strict=True)]
         )
         unfinished = []
-        for s, descent, direction, values in zip(
-            live, descents, directions, problem.values(directions), strict=True
-        ):
+        for s, descent, direction, values in zip(live, descents, directions, problem.values(directions), strict=True):
             bent, change = problem.penalty @ direction, values * y
             step = _line_search(margins[s], change, cs[s] * weights, planes[s] @ bent, direction @ bent)
             planes[s] += step * direction
