@@ -1,15 +1,24 @@
 """What the whole suite shares: seeded property tests, and things that a user may lack but CI may not."""
 
 import os
+import runpy
 import shutil
 import subprocess
 import sys
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
+
+from firstfit import load
+from firstfit.config.load import resolve
+from firstfit.files import read_json
+from firstfit.job import Job
+from firstfit.pipeline.recipes import Recipes
+from firstfit.pipeline.run import Run
 
 ROOT = Path(__file__).parents[1]
 
@@ -94,3 +103,41 @@ def clone_into():
 def default_run(once):
     """The results/ folder of `snakemake --cores 4` in a fresh clone whose path has a space in it."""
     return once("fresh clone", lambda folder: Clone(folder).snakemake("--cores", "4")) / "results"
+
+
+def run_steps(folder, seed=0, steps=("score", "store"), **keys):
+    """One dataset through the workflow's own recipes and scripts, in this process: quick enough for properties."""
+    configuration = resolve({"seed": seed, "datasets": {"study": keys}}, Path(), "the test")
+    run = Run(configuration, folder, await_outline=lambda dataset: None)
+    recipes = Recipes(run, writable=True)
+    wildcards = SimpleNamespace(dataset="study")
+
+    def step(script, recipe):
+        job = Job(Path(recipe), read_json(Path(recipe)), threads=1, memory_mb=1000)
+        runpy.run_path(str(ROOT / "scripts" / f"{script}.py"))["main"](job)
+        job.commit()
+
+    step("split", recipes.split(wildcards))
+    step("normalize", recipes.before_fits("normalize", "scaling")(wildcards))
+    for path in map(Path, run.fit_files("study")):
+        step("fit", recipes.fit(SimpleNamespace(dataset="study", family=path.parent.name, part=path.stem)))
+    for name in steps:
+        step(name, recipes.before_fits(name, "seed", *run.datasets["study"])(wildcards))
+    return folder / "study"
+
+
+@pytest.fixture(scope="session")
+def quick_study(tmp_path_factory):
+    """`quick_study(frame, target="y", ...)` opens the finished study. `validation` may be a frame too."""
+
+    def study(table, target="y", **keys):
+        folder = tmp_path_factory.mktemp("quick")
+        keys["table"] = table
+        for key in ("table", "validation"):
+            if hasattr(keys.get(key), "to_csv"):
+                keys[key].to_csv(folder / f"{key}.csv", index=False)
+                keys[key] = folder / f"{key}.csv"
+        keys = {key: str(value) if isinstance(value, Path) else value for key, value in keys.items()}
+        return load(run_steps(folder, target=target, **keys))
+
+    return study

@@ -7,11 +7,13 @@ if TYPE_CHECKING:
     from firstfit.api.estimators import TunedClassifier, TunedRegressor
     from firstfit.api.study import Study, load
     from firstfit.errors import InputError
+    from firstfit.locations import SNAKEFILE
 
-__all__ = ["InputError", "Study", "TunedClassifier", "TunedRegressor", "load"]
+__all__ = ["SNAKEFILE", "InputError", "Study", "TunedClassifier", "TunedRegressor", "load"]
 
 # Every job imports this package, and few of them need scikit-learn or pandas.
 _HOMES = {
+    "SNAKEFILE": "locations",
     "InputError": "errors",
     "Study": "api.study",
     "TunedClassifier": "api.estimators",
