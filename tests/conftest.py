@@ -84,10 +84,11 @@ class Clone:
 
     def __init__(self, folder):
         self.folder = folder
-        for name in ("src", "scripts", "workflow", "profiles"):
-            shutil.copytree(ROOT / name, folder / name)
-        for name in ("Snakefile", "config.yaml"):
-            shutil.copy(ROOT / name, folder)
+        if not (folder / "Snakefile").exists():
+            for name in ("src", "scripts", "workflow", "profiles"):
+                shutil.copytree(ROOT / name, folder / name)
+            for name in ("Snakefile", "config.yaml"):
+                shutil.copy(ROOT / name, folder)
 
     def snakemake(self, *arguments, status=0):
         env = {"PYTHONPATH": str(self.folder / "src")}

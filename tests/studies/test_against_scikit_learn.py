@@ -158,7 +158,7 @@ def test_weights_are_in_the_inputs_units_against_a_reference_level(quick_study, 
     ]
     expected = LinearRegression(tol=1e-12).fit(np.column_stack(terms).astype(float), train.y)
     weights = study.weights
-    assert weights.level.tolist() == ["", "", "", "", "(gap)", "green", "blue"]
+    assert weights.level.fillna("").tolist() == ["", "", "", "", "(gap)", "green", "blue"]
     assert weights.reference.tolist()[-2:] == ["red", "red"]
     np.testing.assert_allclose(weights.weight, [expected.intercept_, *expected.coef_], rtol=1e-7)
 

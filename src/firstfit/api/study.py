@@ -87,4 +87,4 @@ class Study:
     def _table(self, name: str, *label_columns: str) -> pd.DataFrame:
         text = dict.fromkeys((*TEXT_COLUMNS, *label_columns), as_typed)
         path = self.folder / f"{name}.csv"
-        return pd.read_csv(path, converters=text, keep_default_na=False, na_values=[""], float_precision="round_trip")
+        return pd.read_csv(path, converters=text, keep_default_na=False, na_values=[""])

@@ -1,6 +1,6 @@
 """The stored form of a dataset's models: model.json, and one NPZ file of arrays per family.
 
-docs/model-format.md describes it. A change to what is stored needs a new `FORMAT` and a migration here.
+docs/files.md describes it. A change to what is stored needs a new `FORMAT` and a migration here.
 """
 
 import hashlib
