@@ -5,6 +5,7 @@ These go through the buffers instead.
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +14,7 @@ import pyarrow.compute as pc
 from firstfit.arrays import Array, Bools, Floats
 
 TEXT = pa.large_string()
+DIGITS = "0123456789"
 
 
 def from_numpy(values: Array) -> pa.Array:
@@ -76,13 +78,14 @@ def to_text(values: pa.Array) -> pa.Array:
     return values.fill_null(EMPTY) if values.null_count else values
 
 
-def holds(text: pa.Array, character: str) -> bool:
-    """Whether any value holds this ASCII character, at the speed of a memory scan."""
+def holds(text: pa.Array, characters: str) -> bool:
+    """Whether any value holds one of these ASCII characters, at the speed of a memory scan."""
     _, offsets, data = text.buffers()
     if not len(text) or data is None:
         return False
-    start, end = np.frombuffer(offsets, np.int64)[[text.offset, text.offset + len(text)]]
-    return character.encode() in data[start:end].to_pybytes()
+    bounds = memoryview(offsets).cast("q")
+    content = data[bounds[text.offset] : bounds[text.offset + len(text)]].to_pybytes()
+    return any(character in content for character in characters.encode())
 
 
 def matches(text: pa.Array, pattern: str) -> Bools:
@@ -91,7 +94,12 @@ def matches(text: pa.Array, pattern: str) -> Bools:
 
 
 def among(text: pa.Array, values: Iterable[str]) -> Bools:
-    return to_bools(pc.is_in(text, value_set=from_strings(values)))
+    return to_bools(pc.is_in(text, options=_value_set(frozenset(values))))
+
+
+@lru_cache(maxsize=32)
+def _value_set(values: frozenset[str]) -> pc.SetLookupOptions:
+    return pc.SetLookupOptions(from_strings(values))
 
 
 def only(text: pa.Array, wanted: Bools) -> pa.Array:

@@ -15,7 +15,7 @@ from firstfit.reading.rows import Block, Grid, Rows, count_of, join_blocks, quot
 
 _FOOTER_LINES = 20
 _TOTAL = re.compile(r"(grand |sub)?(totals?|totale|sum|summe|gesamt|合计|合計|итого)( ?[:(].*)?", re.IGNORECASE)
-_SUMMARY = re.compile(r"(total|mean|average|avg|median|std|sd|min|max|count)\b.*", re.IGNORECASE)
+_SUMMARY = re.compile(r"(total|mean|average|avg|median|std|sd)\b.*", re.IGNORECASE)
 _REMARK = re.compile(r"(```|[#*©]|\(\d+ rows|(source|note|generated|exported|printed)s?\b).*", re.IGNORECASE)
 
 

@@ -75,8 +75,10 @@ class Conventions:
             return mark
         if stated or trained == mark:
             return stated or mark
-        usual = separator == "," or (mark == "." and separator != ";" and trained != ",")
-        return "." if usual else ""
+        if mark == ".":
+            return "." if separator != ";" and trained != "," else ""
+        # Where commas part the cells they are hardly decimal marks, but a lone column shows no separator.
+        return "." if separator == "," and len(self._rows.names) > 1 else ""
 
     def _search_for_marks(self) -> None:
         for mark in OTHER_MARK.keys() - self._searched - self._marks:

@@ -60,7 +60,7 @@ class Dates:
 
 def date_share(cells: Cells) -> float:
     """The share of the rows that have the rough shape of a date or a time: a quick test before parsing."""
-    shaped = matches(cells.distinct.values, r".{0,20}(?:\d[-/.:, 年].*|[-/. ])\d.{0,30}")
+    shaped = matches(cells.distinct.values, r".*(?:\d{4}[-/. 年]|[-/. ]\d{4}|\d:\d\d|[-/. ].*[-/. ]\d\d).*")
     return float(cells.distinct.counts[shaped].sum() / max(len(cells.values), 1))
 
 

@@ -61,6 +61,11 @@ def find_header(grid: Grid, options: ReadOptions, sought: Sought) -> Header:
     # Names given for one file must not turn the names of another into a row.
     if (stated is False or listed) and (line is None or not (sought.layout or listed)):
         return _checked(_without_names(grid, listed, sought), grid, sought)
+    if line is not None and listed and not sought.layout and list(listed) != grid.head[line]:
+        raise InputError(
+            f"{grid.source} has names of its own on line {line + 1}, and `read: header` lists others. "
+            "Remove that key, which is for a file without names."
+        )
     if line is not None:
         return _named_at(grid, line)
     first = _first_full_line(grid)
@@ -99,28 +104,28 @@ def _first_full_line(grid: Grid) -> int:
 
 
 def _line_of_names(grid: Grid, sought: Sought) -> int | None:
-    wanted = set(map(name_key, sought.names))
-    found: list[tuple[int, int]] = []
+    wanted, first_full = set(map(name_key, sought.names)), _first_full_line(grid)
+    best, most = None, 0.0
     for line, row in enumerate(grid.head):
-        hits = len(wanted.intersection(name_key(cell) for cell in row))
-        if hits and not _is_label(grid, line, wanted):
-            found.append((hits, line))
-            if hits == len(wanted) and _filled(row) >= max(max(map(len, grid.head)) - 1, 3):
-                break
-    # A title may mention a column, but the line of names is fuller.
-    return max(found, key=lambda hit: (hit[0], _filled(grid.head[hit[1]]), -hit[1]))[1] if found else None
+        # A title may mention a column, so a full line counts for more.
+        hits = len(wanted.intersection(map(name_key, row)))
+        if hits and hits + (line >= first_full) / 2 > most and not _is_value(grid, line, wanted, first_full):
+            best, most = line, hits + (line >= first_full) / 2
+        if most > len(wanted):
+            break
+    return best
 
 
-def _is_label(grid: Grid, line: int, wanted: set[str]) -> bool:
+def _is_value(grid: Grid, line: int, wanted: set[str], first_full: int) -> bool:
     """Whether the wanted name is really a value here, like `spam` in the column `spam`."""
     row = grid.head[line]
-    if not any(map(looks_numeric, row)):
+    if all(cell.isdecimal() or not cell for cell in row) and len(set(row)) == len(row) and line == first_full:
+        return False  # pandas numbers the columns that have no names.
+    if line <= first_full and not any(map(looks_numeric, row)):
         return False
     position = next(position for position, cell in enumerate(row) if name_key(cell) in wanted)
-    others = (other for other in grid.head if other != row and len(other) > position)
-    return any(name_key(other[position]) == name_key(row[position]) for other in others) and (
-        not looks_numeric(row[position]) or any("." in cell for cell in row)
-    )
+    others = (other for other in grid.head[first_full:] if other != row and len(other) > position)
+    return any(other[position] == row[position] for other in others)
 
 
 def _numeric_columns(rows: Sequence[list[str]], width: int) -> list[int]:
@@ -130,12 +135,14 @@ def _numeric_columns(rows: Sequence[list[str]], width: int) -> list[int]:
 
 
 def _is_data(grid: Grid, line: int) -> bool:
-    """Whether the line has numbers wherever the lines below it do."""
-    row = grid.head[line]
-    below = grid.head[line + 1 :]
+    """Whether the line has numbers wherever the lines below it do or, without numbers, their values."""
+    row, below = grid.head[line], grid.head[line + 1 :]
     numeric = _numeric_columns(below or [row], len(row))
-    cells = [row[position] for position in numeric if row[position] not in NUMBER_GAPS]
-    return bool(cells) and all(map(looks_numeric, cells))
+    if cells := [row[position] for position in numeric if row[position] not in NUMBER_GAPS]:
+        return all(map(looks_numeric, cells))
+    below = [other for other in below if len(other) == len(row) and other != row]
+    recurring = [cell in column for cell, *column in zip(row, *below, strict=True) if cell]
+    return 2 * sum(recurring) > len(recurring)
 
 
 def _no_names(grid: Grid, line: int, sought: Sought) -> InputError:
@@ -154,9 +161,11 @@ def _no_names(grid: Grid, line: int, sought: Sought) -> InputError:
 
 
 def _without_names(grid: Grid, stated: Sequence[str], sought: Sought) -> Header:
-    first = _first_full_line(grid)
+    width = _usual_width(grid.head)
+    # A first row that is mostly gaps is no title, if it has a number.
+    sparse = (line for line, row in enumerate(grid.head) if len(row) == width and any(map(looks_numeric, row)))
+    first = min(_first_full_line(grid), next(sparse, len(grid.head)))
     rows = grid.head[first:]
-    width = _usual_width(rows)
     filled_width = max((position + 1 for row in rows for position, cell in enumerate(row) if cell), default=0)
     names = list(map(str, stated or sought.layout)) or [numbered_name(position) for position in range(width)]
     if sought.layout and width == len(names) - 1:

@@ -23,6 +23,7 @@ _MEASURE_NAME = re.compile(
     r"|length|size|weight|distance|speed|angle|price|pressure|frequency|wavelength|concentration)s?( |$)"
 )
 _FEW = 15
+COUNTS_ROWS = "its values are evenly spaced and all different, like a count of the rows"
 
 
 def _words(name: str) -> str:
@@ -30,23 +31,28 @@ def _words(name: str) -> str:
     return " ".join(re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
 
 
-def _named_as_identifier(name: str, different: int, rows: int) -> bool:
+def named_as_identifier(name: str, different: int, rows: int) -> bool:
     varied = different == rows or (different > _FEW and 5 * different >= rows)
     return varied and (name == "#" or _IDENTIFIER_NAME.fullmatch(_words(name)) is not None)
+
+
+def _named_as_measure(name: str) -> bool:
+    # A capital X is what R calls a saved row index.
+    return bool(_MEASURE_NAME.search(_words(name)) or re.fullmatch(r"[xt]_?\d*|X_?\d+", name))
 
 
 def numeric_identifier(name: str, different: Floats, rows: int, unnamed: bool) -> str:
     """Why a column with these sorted, different values in so many rows is an identifier, or ""."""
     if len(different) < 5:
         return ""
-    if _named_as_identifier(name, len(different), rows):
+    if named_as_identifier(name, len(different), rows):
         return "it is named like an identifier and has many different values"
     if len(different) < 0.95 * rows:
         return ""
-    if _counts_rows(different) and not (_MEASURE_NAME.search(_words(name)) or re.fullmatch(r"[xt]_?\d*", name)):
-        return "its values count the rows"
     if unnamed:
         return "it has no name and its values are all different, like a saved row index"
+    if _counts_rows(different) and not _named_as_measure(name):
+        return COUNTS_ROWS
     return ""
 
 
@@ -67,7 +73,7 @@ def text_identifier(name: str, distinct: Distinct, filled: Bools) -> str:
         return "every value is different"
     if different > 20 and 2 * different > rows:
         return f"it has {different:,} different values in {rows:,} rows"
-    if different >= 5 and _named_as_identifier(name, different, rows):
+    if different >= 5 and named_as_identifier(name, different, rows):
         return "it is named like an identifier and has many different values"
     return ""
 

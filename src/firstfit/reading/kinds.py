@@ -4,17 +4,18 @@ import re
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pyarrow.compute as pc
 
 from firstfit.arrays import Array, Bools
-from firstfit.reading.arrow import among, holds, is_numeric, matches
+from firstfit.reading.arrow import DIGITS, among, holds, is_numeric, matches, to_bools
 from firstfit.reading.conventions import Conventions
 from firstfit.reading.dates import Dates, date_share, parse_dates, part_name, varying_parts
 from firstfit.reading.features import date_features
 from firstfit.reading.gaps import CATEGORY_GAPS, NUMBER_GAPS
-from firstfit.reading.identifiers import is_free_text, numeric_identifier, text_identifier
+from firstfit.reading.identifiers import is_free_text, named_as_identifier, numeric_identifier, text_identifier
 from firstfit.reading.levels import count_values, encode, in_order, is_boolean, merge_spellings
 from firstfit.reading.numbers import Numbers, parse_numbers, shared_unit
-from firstfit.reading.rows import Cells, count_of, quote, quote_some
+from firstfit.reading.rows import Cells, count_of, quote, quote_some, trim
 from firstfit.table import GAP, Column, Fate, Finding, Kind
 
 FEW_VALUES = 15
@@ -43,12 +44,12 @@ def describe_column(
         return _describe_numbers(cells, parsed, unit, conventions, keep, unnamed)
     if (dates := as_dates(cells, conventions)) is not None:
         return _describe_dates(cells, dates, conventions)
-    if not keep:
+    if keep or not named_as_identifier(cells.name, len(cells.distinct.values), len(cells.values)):
         refuse_stray_words(cells, parsed, "list the column under `categorical` or `drop`")
     described = _describe_text(cells, conventions, keep=keep, merge=not keep)
-    if described.column.fate == "used" and np.isfinite(parsed.values).sum() > parsed.words.sum():
+    if described.column.fate == "used" and np.isfinite(parsed.values).sum() >= parsed.words.sum():
         message = (
-            f"{quote(cells.name)} holds mostly numbers but also {quote_some(cells.typed(parsed.words), 3)}, "
+            f"{quote(cells.name)} holds numbers but also {quote_some(cells.typed(parsed.words), 3)}, "
             "so its values were taken as categories, without their order. If those words mark gaps, list "
             "them under `read: missing`; if categories are right, list the column under `categorical`."
         )
@@ -69,6 +70,8 @@ def numbers_with_unit(cells: Cells, conventions: Conventions) -> tuple[Numbers, 
 def refuse_stray_words(cells: Cells, parsed: Numbers, otherwise: str) -> None:
     """Stop at a column of numbers with a few words, which as categories would lose its meaning."""
     numbers = parsed.values[~np.isnan(parsed.values)]
+    if not len(numbers):
+        return
     words = int(parsed.words.sum())
     different_words = len(np.unique(cells.distinct.index[parsed.words]))
     if len(np.unique(numbers)) > FEW_VALUES:
@@ -87,6 +90,8 @@ def refuse_stray_words(cells: Cells, parsed: Numbers, otherwise: str) -> None:
 
 def as_dates(cells: Cells, conventions: Conventions) -> Dates | None:
     """The column as dates, if that is what it holds."""
+    if not holds(cells.distinct.values, DIGITS):
+        return None
     filled = int(cells.distinct.counts[~among(cells.distinct.values, NUMBER_GAPS.union(conventions.missing))].sum())
     if date_share(cells) * len(cells.values) < 0.5 * filled:
         return None
@@ -125,9 +130,10 @@ def _is_padded_code(cells: Cells, parsed: Numbers) -> bool:
     """Whether the values are codes such as 01 or 02134, which repeat, and not amounts."""
     if is_numeric(cells.values) or parsed.shown or parsed.doubtful or not holds(cells.values, "0"):
         return False
-    text, known = cells.distinct.values, ~np.isnan(parsed.values)
-    if not matches(text, r"0\d+").any():
+    zeros = to_bools(pc.starts_with(trim(cells.values), "0")) & (parsed.values >= 1)
+    if not zeros.any():
         return False
+    text, known = cells.distinct.values, ~np.isnan(parsed.values)
     return bool(matches(text, r"\d+")[cells.distinct.index][known].all() and 2 * len(text) <= known.sum())
 
 

@@ -13,6 +13,7 @@ from firstfit.reading.features import locate_columns, read_features, stack_featu
 from firstfit.reading.files import read_whole
 from firstfit.reading.gaps import CATEGORY_GAPS
 from firstfit.reading.header import Sought
+from firstfit.reading.identifiers import COUNTS_ROWS
 from firstfit.reading.kinds import Described, describe_column
 from firstfit.reading.new_rows import sought_after
 from firstfit.reading.numbers import parse_numbers
@@ -59,6 +60,10 @@ def _describe_features(rows: Rows, roles: Roles, conventions: Conventions) -> di
         for position in range(len(rows.names))
         if position not in (roles.target, roles.group, roles.time) and not _is_blank(rows, position)
     }
+    if not any(part.values for part in described.values()):
+        # Evenly spaced values with nothing beside them are the design of an experiment.
+        spaced = [position for position, part in described.items() if part.column.reason == COUNTS_ROWS]
+        described |= {position: describe(position, keep=True) for position in spaced}
     if not any(part.values for part in described.values()):
         columns = [part.column for part in described.values()]
         reasons = "".join(f" {quote(column.name)} was left out: {column.reason}." for column in columns[:5])

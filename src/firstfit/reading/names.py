@@ -58,6 +58,7 @@ def suggest(name: str, names: Sequence[str], noun: str = "columns") -> str:
 
 def unknown_column(name: str, purpose: str, names: Sequence[str], source: str) -> InputError:
     message = f"{source} has no column {quote(name)} ({purpose}). {suggest(name, names)}"
-    if any(fold(name) in fold(known) and set(known) & set(",;|\t") for known in names) or len(names) == 1:
+    run_together = re.search(rf"(^|[ ,;|]){re.escape(fold(name))}($|[ ,;|])", fold(", ".join(names)))
+    if run_together or len(names) == 1:
         message += " If the columns were not told apart, name what separates them: `read: {separator: ';'}`."
     return InputError(message)

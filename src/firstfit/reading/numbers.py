@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from firstfit.arrays import Bools, Floats
-from firstfit.reading.arrow import among, holds, is_numeric, matches, only, to_floats, to_numpy, to_text
+from firstfit.reading.arrow import DIGITS, among, holds, is_numeric, matches, only, to_floats, to_numpy, to_text
 from firstfit.reading.gaps import NUMBER_GAPS
 from firstfit.reading.rows import Cells, trim
 
@@ -20,6 +20,7 @@ _TIDYING = (
     (rf"^([-+(]?) ?{_CURRENCY} ?| ?(?:{_CURRENCY}|%)(\)?)$", r"\1\2"),
     (r"^\((.*)\)$|^(.*)-$", r"-\1\2"),
 )
+_ROUGH = r"(?i)\W*(?:[a-z]{1,3}\W+|[a-z]{2,3})?\d[^/:]*|\W*inf.*"
 _PROBE = 64
 
 
@@ -70,6 +71,8 @@ def _cast(text: pa.Array) -> Floats | None:
 
 def _plain(text: pa.Array, missing: Sequence[str]) -> Numbers | None:
     """The quick way, for bare numbers that share one decimal mark."""
+    if not holds(text.slice(0, _PROBE), DIGITS) and not holds(text, DIGITS):
+        return None
     mark, values = ".", _cast(text)
     if values is None and (filled := to_numpy(pc.binary_length(text)) > 0).any() and not filled.all():
         values = _cast(only(text, filled))
@@ -93,7 +96,7 @@ def _plain(text: pa.Array, missing: Sequence[str]) -> Numbers | None:
 def _doubtful(text: pa.Array, values: Floats, mark: str) -> Bools | None:
     """The cells with the mark if it may part thousands in all of them; None if it is surely decimal."""
     # Most columns are settled by their first values, without a look at the text.
-    if any(0 < size < 1 or size >= 1000 or round(size, 3) < size for size in np.abs(values[:_PROBE]).tolist()):
+    if any(0 < size < 1 or round(size, 3) < size for size in np.abs(values[:_PROBE]).tolist()):
         return None
     text, grouped = to_text(text), rf"[-+]?(?:[1-9]\d{{0,2}}[{mark}]\d{{3}}|\d*|(?i:nan))"
     if matches(text.slice(0, _PROBE), grouped).all() and matches(text, grouped).all():
@@ -115,9 +118,12 @@ def _decorated(cells: Cells, missing: Sequence[str], unit: str) -> Numbers:
     text, index = cells.distinct.values, cells.distinct.index
     gaps = among(text, NUMBER_GAPS.union(missing))
     # Compatibility forms turn full-width digits and no-break spaces into plain ones.
-    bare = pc.utf8_normalize(text, "NFKC") if not pc.all(pc.string_is_ascii(text)).as_py() else text
+    bare = text if pc.all(pc.string_is_ascii(text)).as_py() else pc.utf8_normalize(text, "NFKC")
     if unit:
         bare = pc.replace_substring_regex(bare, rf" ?\Q{unit}\E$", "")
+    # The patterns below are slow to compile, which tells in a wide table of codes such as A1 or 0/1.
+    if not matches(bare, _ROUGH).any():
+        return Numbers(np.full(len(index), np.nan), ~gaps[index])
     for pattern, replacement in _TIDYING:
         bare = pc.replace_substring_regex(bare, pattern, replacement)
     fits = {mark: matches(bare, _pattern(mark)) & ~gaps for mark in OTHER_MARK}
