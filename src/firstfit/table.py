@@ -31,6 +31,8 @@ class Column:
     """What settles a doubt in new rows: the training file's decimal mark, or its order of day and month."""
     unit: str = field(default="", compare=False)
     """What followed each number, such as "%" or "kg"; or "share" if all lay within -1 and 1."""
+    missing: tuple[str, ...] = field(default=(), compare=False)
+    """The marks that `read: missing` added for a gap. They hold for new rows too, however those arrive."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ class Schema:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
         columns = tuple(
-            Column(**{**column, "numbers": tuple(column["numbers"]), "levels": tuple(column["levels"])})
+            Column(**column | {key: tuple(column.get(key, ())) for key in ("numbers", "levels", "missing")})
             for column in stored["columns"]
         )
         return cls(columns, stored["target"], stored["task"], tuple(stored["labels"]))

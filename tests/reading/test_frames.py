@@ -52,3 +52,8 @@ def test_new_categories_are_unseen_and_bad_frames_are_refused():
         frame_features(FRAME.assign(id=[1, np.inf, 2]), columns)
     with pytest.raises(InputError, match="'id' is repeated"):
         describe_frame(FRAME[["id", "id"]])
+
+
+def test_the_training_files_marks_for_a_gap_hold_for_a_frame(read):
+    columns = read("x,y\n1,a\n-999,b\n2,b\n", missing=["-999"]).schema.columns
+    assert_array_equal(frame_features(pd.DataFrame({"x": [-999.0, 3]}), columns).numbers, [[np.nan], [3]])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from firstfit.reading.gaps import CATEGORY_GAPS
 from firstfit.reading.levels import TRUTHS, encode
 from firstfit.reading.names import fold, locate, suggest
 from firstfit.reading.numbers import parse_numbers, shared_unit
+from firstfit.reading.request import ReadOptions
 from firstfit.reading.rows import Cells, Rows, quote_some
 from firstfit.table import Column, Features
 
@@ -33,6 +35,12 @@ def locate_columns(columns: Sequence[Column], needed: Sequence[str], rows: Rows)
             "Add what is missing under the same name; its cells may be empty."
         )
     return positions
+
+
+def later_conventions(columns: Sequence[Column], options: ReadOptions) -> Conventions:
+    """For new rows, in which the training file's marks for a gap still hold."""
+    missing = {*options.missing, *(mark for column in columns for mark in column.missing)}
+    return Conventions(replace(options, missing=tuple(missing)), is_training_file=False)
 
 
 def used_columns(columns: Sequence[Column]) -> list[Column]:

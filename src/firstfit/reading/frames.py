@@ -7,9 +7,8 @@ import pandas as pd
 import pyarrow as pa
 
 from firstfit.reading.arrow import from_strings, plain
-from firstfit.reading.conventions import Conventions
 from firstfit.reading.dates import parse_dates, part_name, varying_parts
-from firstfit.reading.features import locate_columns, read_features, used_columns
+from firstfit.reading.features import later_conventions, locate_columns, read_features, used_columns
 from firstfit.reading.levels import count_values, in_order
 from firstfit.reading.names import locate
 from firstfit.reading.request import ReadOptions
@@ -32,11 +31,11 @@ def describe_frame(frame: pd.DataFrame) -> tuple[Column, ...]:
     return tuple(_describe(values, rows.cells(position)) for position, (_, values) in enumerate(frame.items()))
 
 
-def frame_features(frame: pd.DataFrame, columns: Sequence[Column], options: ReadOptions | None = None) -> Features:
-    """The used columns, matched by name. `options` are those of the file that `columns` describe, if any."""
+def frame_features(frame: pd.DataFrame, columns: Sequence[Column]) -> Features:
+    """The used columns, matched by name. `columns` may describe a frame or a file."""
     rows = _as_rows(frame)
     positions = locate_columns(columns, [column.name for column in used_columns(columns)], rows)
-    conventions = Conventions(options or ReadOptions(), is_training_file=False)
+    conventions = later_conventions(columns, ReadOptions())
     conventions.read(rows)
     return read_features(rows, columns, positions, conventions)
 

@@ -91,7 +91,8 @@ def _dropped(cells: Cells, conventions: Conventions) -> Column:
 def _training_table(
     rows: Rows, roles: Roles, target: Target, described: dict[int, Described], conventions: Conventions
 ) -> Table:
-    columns = {position: part.column for position, part in described.items()} | {roles.target: target.column}
+    columns = {position: replace(part.column, missing=conventions.missing) for position, part in described.items()}
+    columns[roles.target] = target.column
     groups = times = None
     found = [finding for part in described.values() for finding in part.findings]
     if roles.group is not None:

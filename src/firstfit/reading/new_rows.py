@@ -8,8 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from firstfit.reading.arrow import to_text
-from firstfit.reading.conventions import Conventions
-from firstfit.reading.features import locate_columns, read_features, used_columns
+from firstfit.reading.features import later_conventions, locate_columns, read_features, used_columns
 from firstfit.reading.files import read_blocks
 from firstfit.reading.header import Sought
 from firstfit.reading.request import ReadOptions
@@ -41,7 +40,7 @@ def sought_after(schema: Schema, needed: Sequence[str]) -> Sought:
 def stream_rows(path: Path, schema: Schema, options: ReadOptions, batch_rows: int = 65_536) -> Iterator[Batch]:
     """The file's rows in order, at most `batch_rows` at a time. A file without rows gives one empty batch."""
     needed = [column.name for column in used_columns(schema.columns)]
-    conventions = Conventions(options, is_training_file=False)
+    conventions = later_conventions(schema.columns, options)
     positions = None
     for rows in read_blocks(Path(path), options, sought_after(schema, needed)):
         positions = positions or locate_columns(schema.columns, needed, rows)
