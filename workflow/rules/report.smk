@@ -15,7 +15,7 @@ rule figures:
     input:
         *SCORED,
         FINDINGS,
-        recipe=recipes.after_fits("figures", "seed", templates=["*.mplstyle"]),
+        recipe=recipes.after_fits("figures"),
     output:
         directory("<results>/{dataset}/figures"),
     log:
@@ -70,3 +70,32 @@ DATASET_RESULTS = [
     *rules.figures.output,
     *rules.dataset_report.output,
 ]
+
+
+if not HAS_TEXTBOOK:
+
+    rule front_page:
+        """Give the one dataset's verdict, or compare the datasets."""
+        input:
+            collect(rules.dataset_report.output.page, dataset=run.datasets),
+            collect(FINDINGS, dataset=run.datasets),
+            recipe=recipes.publish(
+                RESULTS,
+                "front_page",
+                "front_page",
+                {"datasets": list(run.datasets)},
+                templates=["page/*", "front/*"],
+            ),
+        output:
+            "<results>/report.html",
+        log:
+            "<results>/logs/front_page.log",
+        localrule: True
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=300,
+        message:
+            "writing the front page"
+        shell:
+            STEP % "front_page"

@@ -1,17 +1,62 @@
 """The front page: the datasets side by side, and those that failed."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
+from firstfit.data.dataset import DESCRIPTION_FILE
+from firstfit.families.table import BASELINE
+from firstfit.files import read_json
+from firstfit.inference.verdict import Verdict
+from firstfit.report.checks import Check, read_checks
 from firstfit.report.page import render
+from firstfit.report.ranking import Entry, ranking
+from firstfit.report.verdict import sentences
+from firstfit.scoring.metrics import METRIC_TITLES
+from firstfit.scoring.tuning import Tuning
 
 
-def comparison(results: Path, datasets: list[str]) -> list[Any]:
+@dataclass(frozen=True)
+class Overview:
+    """One finished dataset."""
+
+    name: str
+    target: str
+    metric_title: str
+    verdict: Verdict
+    sentences: list[str]
+    entries: dict[str, Entry]
+    """By family, simplest first."""
+    checks: list[Check]
+
+    @property
+    def recommended(self) -> Entry:
+        return self.entries[self.verdict.recommended]
+
+    @property
+    def baseline(self) -> Entry:
+        return self.entries[BASELINE]
+
+
+def comparison(results: Path, datasets: list[str]) -> list[Overview]:
     """What front/comparison.html needs, as `studies`."""
-    return [{"name": name} for name in datasets if (results / name / "report.html").is_file()]
+    return [_overview(results / name) for name in datasets if (results / name / "report.html").is_file()]
 
 
 def front_page(results: Path, datasets: list[str], failures: dict[str, str]) -> str:
     """`failures` says why, for each dataset that has no report."""
     finished = [name for name in datasets if name not in failures]
     return render("front/page.html", studies=comparison(results, finished), failures=failures)
+
+
+def _overview(folder: Path) -> Overview:
+    verdict, tuning = Verdict.load(folder), Tuning.load(folder)
+    entries = {entry.family: entry for entry in ranking(verdict, tuning)}
+    return Overview(
+        folder.name,
+        read_json(folder / DESCRIPTION_FILE)["schema"]["target"],
+        METRIC_TITLES[verdict.metric],
+        verdict,
+        sentences(verdict, tuning),
+        {family: entries[family] for family in tuning.families},
+        read_checks(folder),
+    )

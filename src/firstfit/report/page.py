@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from firstfit.locations import TEMPLATES
 from firstfit.report import formats
@@ -17,6 +17,7 @@ FORMATS = (
 )
 HEADING = re.compile(r'<h([23]) id="([^"]+)"[^>]*>(.*?)</h\1>', re.DOTALL)
 SVG_SIZE = re.compile(rb'<svg[^>]* width="([\d.]+)pt" height="([\d.]+)pt"')
+CONFIGURATION = re.compile(r"`((?:--)?[a-z_]+(?:[:. ][^`]*)?)`")
 PIXELS_PER_POINT = 96 / 72
 
 
@@ -38,6 +39,16 @@ def image(path: Path, alt: str) -> Markup:
     return tag.format(alt, width, height, Markup(base64.b64encode(content).decode()))
 
 
+def typed(text: str) -> Markup:
+    """A user's name or label, kept from disturbing the text around it."""
+    return Markup("<bdi>{}</bdi>").format(text)
+
+
+def prose(message: str) -> Markup:
+    """A message written for the terminal, with the `keys` that it names set as code."""
+    return Markup(CONFIGURATION.sub(r"<code>\1</code>", str(escape(message))))
+
+
 def headings(body: str) -> list[tuple[int, str, Markup]]:
     """The level, id and content of each h2 and h3 that has an id: the table of contents."""
     return [(int(level), anchor, Markup(text)) for level, anchor, text in HEADING.findall(body)]
@@ -53,7 +64,7 @@ def environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    pages.filters |= {function.__name__: function for function in (*FORMATS, math)}
+    pages.filters |= {function.__name__: function for function in (*FORMATS, math, typed, prose)}
     pages.globals |= {function.__name__: function for function in (math, image, headings)}
     return pages
 

@@ -1,0 +1,47 @@
+"""checks.csv, grouped under headings, with what can overturn the verdict first."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from firstfit.report.formats import capital
+from firstfit.report.tables import read_rows
+
+# These can make the verdict's score untrue of new rows. The others describe what was done about an oddity.
+GRAVE = {
+    "leak": "A column may give the target away",
+    "duplicates": "Validation rows repeat training rows",
+    "shift": "Validation rows look unlike the training rows",
+    "few_validation_rows": "Too few validation rows",
+    "unseen_label": "Classes that training never saw",
+}
+MILD = {
+    "not_converged": "Fits that did not converge",
+    "grid_edge": "A best setting at the edge of its grid",
+    "rare_class": "Rare classes",
+    "mixed_column": "Words among numbers",
+    "unseen_category": "Categories that training never saw",
+    "missing_target": "Rows without a target",
+    "missing_group": "Rows without a group",
+    "identifier": "Identifiers",
+    "free_text": "Free text",
+    "constant": "Constant columns",
+}
+
+
+@dataclass(frozen=True)
+class Check:
+    title: str
+    grave: bool
+    messages: list[str]
+
+
+def read_checks(folder: Path) -> list[Check]:
+    titles = GRAVE | MILD
+    messages: dict[str, list[str]] = {name: [] for name in titles}
+    for row in read_rows(folder / "checks.csv"):
+        messages.setdefault(row["check"], []).append(row["message"])
+    return [
+        Check(titles.get(name, capital(name.replace("_", " "))), name in GRAVE, found)
+        for name, found in messages.items()
+        if found
+    ]
