@@ -35,6 +35,11 @@ def require(found, reason):
 
 
 @pytest.fixture(scope="session")
+def required():
+    return require
+
+
+@pytest.fixture(scope="session")
 def shared_data():
     folder = ROOT.parent / "shared" / "data"
     require(folder.is_dir(), "the public tables are not in ../shared/data")

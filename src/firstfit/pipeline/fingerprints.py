@@ -21,6 +21,7 @@ IMPORT = re.compile(r"^ *(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+))
 DISTRIBUTIONS = {
     "bs4": ("beautifulsoup4",),
     "dateutil": ("python-dateutil",),
+    "markdown_it": ("markdown-it-py",),
     "mpl_toolkits": ("matplotlib",),
     "numba": ("numba", "llvmlite", "scipy"),
     "PIL": ("pillow",),
