@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from firstfit.arrays import Ints
-from firstfit.figures.drawing import Drawing, compact, distinct, inches
-from firstfit.figures.style import INK, PANEL, SHADES, panel
+from firstfit.figures.drawing import Drawing, distinct, inches
+from firstfit.figures.style import PANEL, SHADES, panel
+from firstfit.report import formats
 
 MOST_CLASSES = 30
 SLANT = 45
@@ -30,7 +31,7 @@ def draw_confusion(truth: Ints, predicted: Ints, labels: Sequence[str]) -> Drawi
     names, size = distinct(names, 18), len(names)
     left = inches(names) + 0.34
     font = 8.5 if size <= 8 else 7
-    least_cell = max(inches([compact(counts.max())]) * font / 8.5 + 0.04, 0.19)
+    least_cell = max(inches([formats.compact(counts.max())]) * font / 8.5 + 0.04, 0.19)
     cell = max(min((PANEL[0] - left - 0.14) / size, 1.1), least_cell)
     slanted = inches(names) > cell - 0.03
     bottom = 0.46 + slanted * 0.6 * inches(names)
@@ -41,10 +42,9 @@ def draw_confusion(truth: Ints, predicted: Ints, labels: Sequence[str]) -> Drawi
     edges = np.arange(size + 1) - 0.5
     # The shades start above white, so that a single mistake shows.
     shown = np.ma.masked_equal(shares, 0)
-    axes.pcolor(edges, edges, shown, cmap=SHADES, vmin=-0.1, vmax=1.4, edgecolors="white", linewidth=0.8)
+    axes.pcolor(edges, edges, shown, cmap=SHADES, vmin=-0.15, vmax=2.1, edgecolors="white", linewidth=0.8)
     for row, column in zip(*np.nonzero(counts), strict=True):
-        colour = "white" if shares[row, column] > 0.7 else INK
-        axes.text(column, row, compact(counts[row, column]), ha="center", va="center", fontsize=font, color=colour)
+        axes.text(column, row, formats.compact(counts[row, column]), ha="center", va="center", fontsize=font)
     slant = {"rotation": SLANT, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
     axes.set_xticks(range(size), names, **slant)
     axes.set_yticks(range(size), names)

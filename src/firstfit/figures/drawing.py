@@ -1,9 +1,9 @@
 """A finished figure with what the page needs to present it, and the text that figures hold."""
 
 import unicodedata
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -18,7 +18,6 @@ from firstfit.scoring.metrics import METRIC_TITLES
 
 # The viewer picks the font, so room is reckoned from a generous letter.
 LETTER_INCHES = 0.56 * FONT_POINTS / 72
-PREFIXES = ((1e12, "T"), (1e9, "bn"), (1e6, "M"), (1e3, "k"))
 
 
 @dataclass(frozen=True)
@@ -42,20 +41,25 @@ def inches(texts: Sequence[str]) -> float:
     return LETTER_INCHES * max(map(letters, texts))
 
 
-def shortened(text: str, room: int) -> str:
-    """One printable line. Long names often differ at their ends, so the middle goes."""
+def shortened(text: str, room: int, start: int = 0, ending: float = 0) -> str:
+    """One printable line. Too long a one is shown from `start`, with the share `ending` taken from its end."""
     text = " ".join("".join(one if one.isprintable() else " " for one in text).split())
     if letters(text) <= room:
         return text
-    candidates = (f"{text[: kept - kept // 3]}…{text[len(text) - kept // 3 :]}" for kept in range(room, 0, -1))
-    return next(candidate for candidate in candidates if letters(candidate) <= room)
+    text = f"…{text[start:]}" if start else text
+    tails = ((kept, int(kept * ending)) for kept in range(room, 0, -1))
+    cuts = (f"{text[: kept - tail].rstrip(' (')}…{text[len(text) - tail :]}" for kept, tail in tails)
+    return next(cut for cut in chain([text], cuts) if letters(cut) <= room)
 
 
 def distinct(names: Sequence[str], room: int) -> list[str]:
-    """The names shortened, and numbered where that makes them alike."""
-    short = [shortened(name, room) for name in names]
-    counts = Counter(short)
-    return [text if counts[text] == 1 else f"{text} ({index})" for index, text in enumerate(short, 1)]
+    """The names shortened so that they still differ: at the end, in the middle, or past what they share."""
+    shared = next((place for place, ones in enumerate(zip(*names, strict=False)) if len(set(ones)) > 1), 0)
+    for start, ending in ((0, 0), (max(shared - room // 3, 0), 0), (0, 0.6)):
+        short = [shortened(name, room, start, ending) for name in names]
+        if len(set(short)) == len(short):
+            return short
+    return [f"{index}: {text}" for index, text in enumerate(short, 1)]
 
 
 def sample(rows: int, most: int) -> Ints:
@@ -67,19 +71,11 @@ def sample_note(shown: int, rows: int, kind: str = "validation") -> str:
     return f"Drawn from a random {shown:,} of the {rows:,} {kind} rows." if shown < rows else ""
 
 
-def compact(value: float, digits: int = 3) -> str:
-    """A number in few letters: 0.25, 1,500, 250k, 4.5bn."""
-    if 1e4 <= abs(value) < 1e15:
-        size, prefix = next(pair for pair in PREFIXES if abs(value) >= pair[0])
-        return formats.short(value / size, digits) + prefix
-    return formats.short(value, digits)
-
-
 def number_axis(axis: Axis, label: str, *, percent: bool = False) -> None:
     def written(value: float, _: int) -> str:
-        return f"{formats.short(100 * value, 6)}%" if percent else compact(value, 10)
+        return f"{formats.short(100 * value, 6)}%" if percent else formats.compact(value, 10)
 
-    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(FuncFormatter(written))
     axis.set_label_text(label)
 

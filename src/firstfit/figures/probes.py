@@ -8,7 +8,6 @@ from firstfit.data.dataset import Dataset
 from firstfit.diagnostics.probes import Importance, LearningCurve, Surface
 from firstfit.figures.drawing import (
     Drawing,
-    compact,
     distinct,
     inches,
     legend_above,
@@ -33,7 +32,7 @@ def draw_learning_curve(curve: LearningCurve, metric: str, validation_rows: int)
     places = np.log(curve.sizes)
     axes.plot(places, curve.validation, "o-", color=VERMILION, label="Validation")
     axes.plot(places, curve.train, "o:", color=GREY, linewidth=1.1, label="Training")
-    axes.set_xticks(places, [compact(size) for size in curve.sizes])
+    axes.set_xticks(places, [formats.compact(size) for size in curve.sizes])
     axes.set_xlabel("Training rows (logarithmic scale)")
     score_axis(axes.yaxis, metric)
     axes.grid(axis="y")

@@ -47,7 +47,8 @@ def draw_ranking(tuning: Tuning, verdict: Verdict, yardstick: Yardstick) -> Draw
         f"{label} {formats.score(estimate.value, verdict.metric)}".replace("\n", " ")
         for label, estimate in zip(labels, estimates, strict=True)
     )
-    return Drawing("ranking", figure, f"Validation {METRIC_TITLES[verdict.metric]}: {'; '.join(scores)}.")
+    alt = f"Validation {METRIC_TITLES[verdict.metric]}: {'; '.join(scores)}."
+    return Drawing("ranking", figure, alt, "An arrow points to a score far off the scale." if axes.texts else "")
 
 
 def _label(name: str, tuning: Tuning) -> str:

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from firstfit.families.table import family_named
-from firstfit.figures.drawing import Drawing, compact, inches, legend_above, score_axis, shortened
+from firstfit.figures.drawing import Drawing, inches, legend_above, score_axis, shortened
 from firstfit.figures.style import BLUE, GREY, INK, PANEL, SHADES, VERMILION, panel
 from firstfit.fitting.objective import Objective
 from firstfit.report import formats
@@ -77,7 +77,7 @@ def _curve(sweep: Sweep, rows: list[dict[str, str]]) -> Figure:
     axes.plot(places[failed], np.array(tuned.cv)[failed], "x", color=INK, markersize=6, zorder=4)
     if tuned.chosen is not None:
         axes.plot(places[tuned.chosen], tuned.cv[tuned.chosen], "o", color=BLUE, markersize=6.5, zorder=4)
-    _ticks(axes.xaxis, [compact(value) for value in values], parameter)
+    _ticks(axes.xaxis, [formats.compact(value) for value in values], parameter)
     score_axis(axes.yaxis, sweep.objective.metric)
     axes.grid(axis="y")
     legend_above(axes)
@@ -91,24 +91,24 @@ def _map(sweep: Sweep) -> Figure:
     keys = [tuple(setting[name] for name in others) for setting in tuned.settings]
     rows = sorted(set(keys))
     cells = [(columns.index(one[across]), rows.index(key)) for one, key in zip(tuned.settings, keys, strict=True)]
-    labels = [", ".join(map(compact, row)) for row in rows]
+    labels = [", ".join(map(formats.compact, row)) for row in rows]
     figure, axes = panel(SIZE, left=max(inches(labels) + 0.3, 0.62), top=0.42, bottom=0.42)
 
     merits = _merits(tuned, sweep.objective.sign)
     shades = np.full((len(rows), len(columns)), np.nan)
     shades[tuple(np.transpose(cells)[::-1])] = merits
     edges = (np.arange(len(columns) + 1) - 0.5, np.arange(len(rows) + 1) - 0.5)
-    axes.pcolormesh(*edges, shades, cmap=SHADES, vmin=-0.05, vmax=1.35, edgecolors="white", linewidth=0.6)
+    axes.pcolormesh(*edges, shades, cmap=SHADES, vmin=-0.05, vmax=2.1, edgecolors="white", linewidth=0.6)
     written = len(columns) <= MOST_TICKS and len(rows) <= MOST_WRITTEN_ROWS
-    for cell, cv, merit, converged in zip(cells, tuned.cv, merits, tuned.converged, strict=True):
+    for cell, cv, converged in zip(cells, tuned.cv, tuned.converged, strict=True):
         if written or not converged:
             text = _cell_text(cv, metric) if converged else "×"
-            axes.text(*cell, text, ha="center", va="center", fontsize=7.5, color="white" if merit > 0.72 else INK)
+            axes.text(*cell, text, ha="center", va="center", fontsize=7.5)
     if tuned.chosen is not None:
         _outline(axes, cells[tuned.chosen])
     subtitle = f"Cross-validated {METRIC_TITLES[metric]}" + ("" if written else _range(tuned, metric))
     axes.set_title(subtitle, fontsize=8, pad=4)
-    _ticks(axes.xaxis, [compact(value) for value in columns], across)
+    _ticks(axes.xaxis, [formats.compact(value) for value in columns], across)
     _ticks(axes.yaxis, labels, ", ".join(others))
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)
@@ -124,7 +124,7 @@ def _merits(tuned: Tuned, sign: int) -> list[float]:
 
 
 def _cell_text(value: float, metric: str) -> str:
-    return compact(value) if abs(value) >= 1e4 else formats.score(value, metric)
+    return formats.compact(value) if abs(value) >= 1e4 else formats.score(value, metric)
 
 
 def _range(tuned: Tuned, metric: str) -> str:

@@ -1,6 +1,7 @@
 """checks.csv, grouped under headings, with what can overturn the verdict first."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 from firstfit.report.formats import capital
@@ -13,6 +14,7 @@ GRAVE = {
     "shift": "Validation rows look unlike the training rows",
     "few_validation_rows": "Too few validation rows",
     "unseen_label": "Classes that training never saw",
+    "unscored_class": "Classes that no validation row has",
 }
 MILD = {
     "not_converged": "Fits that did not converge",
@@ -33,6 +35,8 @@ class Check:
     title: str
     grave: bool
     messages: list[str]
+    advice: str
+    """The closing sentences that all the messages had in common, said once."""
 
 
 def read_checks(folder: Path) -> list[Check]:
@@ -41,7 +45,14 @@ def read_checks(folder: Path) -> list[Check]:
     for row in read_rows(folder / "checks.csv"):
         messages.setdefault(row["check"], []).append(row["message"])
     return [
-        Check(titles.get(name, capital(name.replace("_", " "))), name in GRAVE, found)
+        Check(titles.get(name, capital(name.replace("_", " "))), name in GRAVE, *_without_repeats(found))
         for name, found in messages.items()
         if found
     ]
+
+
+def _without_repeats(messages: list[str]) -> tuple[list[str], str]:
+    backwards = zip(*(message.split(". ")[:0:-1] for message in messages), strict=False)
+    shared = [sentences[0] for sentences in takewhile(lambda sentences: len(set(sentences)) == 1, backwards)]
+    advice = ". ".join(reversed(shared)) if len(messages) > 1 else ""
+    return [message.removesuffix(advice).rstrip() for message in messages], advice

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 UNDEFINED = "–"
 MINUS = "−"
+PREFIXES = ((1e12, "T"), (1e9, "bn"), (1e6, "M"), (1e3, "k"))
 RATES = ("error", "balanced_error")
 
 
@@ -13,11 +14,14 @@ def is_defined(value: float | None) -> bool:
 
 
 def number(value: float | None, digits: int = 3) -> str:
-    """So many significant digits, but all those before the point: 0.0120, 12.3, 45,678, 1.23e+09."""
+    """So many significant digits, but all those before the point: 0.0120, 12.3, 45,678, 1.23bn."""
     if value is None or math.isnan(value):
         return UNDEFINED
     if value == 0 or math.isinf(value):
         return short(value)
+    if 1e7 <= abs(value) < 1e15:
+        size, prefix = _prefix(value)
+        return number(value / size, digits) + prefix
     scientific = f"{value:.{digits - 1}e}"
     power = int(scientific.partition("e")[2])
     text = f"{value:,.{max(digits - 1 - power, 0)}f}" if -4 <= power < 7 else scientific
@@ -29,6 +33,14 @@ def short(value: float, digits: int = 3) -> str:
     if math.isinf(value):
         return "∞" if value > 0 else f"{MINUS}∞"
     return _signed(f"{value + 0:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e7 else f"{value + 0:.{digits}g}")
+
+
+def compact(value: float, digits: int = 3) -> str:
+    """A number in the few letters that a figure has room for: 0.25, 1,500, 250k, 4.5bn."""
+    if 1e4 <= abs(value) < 1e15:
+        size, prefix = _prefix(value)
+        return short(value / size, digits) + prefix
+    return short(value, digits)
 
 
 def fixed(value: float | None, decimals: int = 3) -> str:
@@ -69,8 +81,12 @@ def listed(items: Iterable[str], conjunction: str = "and") -> str:
 
 
 def capital(text: str) -> str:
-    """Unlike `str.capitalize`, it leaves "SVM" as it is."""
-    return text[:1].upper() + text[1:]
+    """Unlike `str.capitalize`, it leaves "SVM" as it is, and a leading k, which is a symbol."""
+    return text if text.startswith("k ") else text[:1].upper() + text[1:]
+
+
+def _prefix(value: float) -> tuple[float, str]:
+    return next((size, prefix) for size, prefix in PREFIXES if abs(value) >= size)
 
 
 def _signed(text: str) -> str:

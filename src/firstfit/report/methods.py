@@ -116,7 +116,8 @@ class Methods:
             f"one standard error of the best was selected{self._cite(ONE_STANDARD_ERROR)}."
         )
         if tuning.families[tuning.recommended].link.temperature is not None:
-            yield f"Its probabilities were calibrated by temperature scaling on out-of-fold scores{self._cite(TEMPERATURE)}."
+            citation = self._cite(TEMPERATURE)
+            yield f"Its probabilities were calibrated by temperature scaling on out-of-fold scores{citation}."
         if tuning.objective.metric == "cross_entropy":
             yield f"Cross entropy took probabilities below {PROBABILITY_FLOOR:g} as {PROBABILITY_FLOOR:g}."
 

@@ -44,6 +44,11 @@ def typed(text: str) -> Markup:
     return Markup("<bdi>{}</bdi>").format(text)
 
 
+def unbroken(text: str) -> str:
+    """Keeps "C = 10" and "p < 0.001" on one line."""
+    return re.sub(" ([=<]) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", text)
+
+
 def prose(message: str) -> Markup:
     """A message written for the terminal, with the `keys` that it names set as code."""
     return Markup(CONFIGURATION.sub(r"<code>\1</code>", str(escape(message))))
@@ -64,7 +69,7 @@ def environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    pages.filters |= {function.__name__: function for function in (*FORMATS, math, typed, prose)}
+    pages.filters |= {function.__name__: function for function in (*FORMATS, math, typed, unbroken, prose)}
     pages.globals |= {function.__name__: function for function in (math, image, headings)}
     return pages
 

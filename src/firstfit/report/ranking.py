@@ -45,7 +45,7 @@ def ranking(verdict: Verdict, tuning: Tuning) -> list[Entry]:
     return [_entry(name, verdict, tuning) for name in names]
 
 
-def standing_of(comparison: Comparison) -> str:
+def _standing(comparison: Comparison) -> str:
     return STANDINGS[comparison.standing] if formats.is_defined(comparison.p_value) else "not tested"
 
 
@@ -60,6 +60,6 @@ def _entry(name: str, verdict: Verdict, tuning: Tuning) -> Entry:
         cv=formats.score(tuned.cv[tuned.chosen], metric),
         validation=formats.score(verdict.scores[name].value, metric),
         interval=interval(verdict.scores[name], metric),
-        p_value=formats.p_value(comparison.p_value) if comparison else "",
-        standing=standing_of(comparison) if comparison else "recommended",
+        p_value=formats.p_value(comparison.p_value) if comparison and formats.is_defined(comparison.p_value) else "",
+        standing=_standing(comparison) if comparison else "recommended",
     )

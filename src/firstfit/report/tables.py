@@ -17,7 +17,7 @@ from firstfit.table import GAP, UNSEEN, Column, Schema
 
 MOST_CLASSES = 30
 MOST_WORST_ROWS = 8
-MOST_WEIGHTS = 12
+MOST_WEIGHTS = 10
 
 
 def read_rows(path: Path) -> Iterator[dict[str, str]]:

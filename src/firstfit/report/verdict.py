@@ -32,8 +32,7 @@ def interval(estimate: Estimate, metric: str) -> str:
     return f"{formats.score(estimate.low, metric)} to {formats.score(estimate.high, metric)}"
 
 
-def p_clause(p_value: float) -> str:
-    written = formats.p_value(p_value)
+def p_clause(written: str) -> str:
     return f"p {written}" if written.startswith("<") else f"p = {written}"
 
 
@@ -67,7 +66,8 @@ def _score(verdict: Verdict) -> str:
         return f"Its {title} cannot be computed on the {rows}."
     bounds = interval(verdict.score, verdict.metric)
     doubt = f"95% interval {bounds}" if bounds else f"too few {verdict.unit}s for an interval"
-    return f"On {rows} its {title} is {formats.score(verdict.score.value, verdict.metric)} ({doubt})."
+    miss = f", so a typical miss is {formats.number(verdict.score.value**0.5)}" if verdict.metric == "mse" else ""
+    return f"On {rows} its {title} is {formats.score(verdict.score.value, verdict.metric)} ({doubt}){miss}."
 
 
 def _gain(verdict: Verdict, tuning: Tuning) -> Iterator[str]:
@@ -76,12 +76,13 @@ def _gain(verdict: Verdict, tuning: Tuning) -> Iterator[str]:
     baseline = f"The baseline, which {_baseline_rule(tuning)}, scores "
     baseline += formats.score(verdict.baseline.value, verdict.metric)
     comparison = verdict.comparisons[BASELINE]
+    p = p_clause(formats.p_value(comparison.p_value))
     if verdict.gain_is_supported:
-        yield f"{baseline}: the gain is {_size_of_gain(verdict)} ({p_clause(comparison.p_value)})."
+        yield f"{baseline}: the gain is {_size_of_gain(verdict)} ({p})."
     elif comparison.standing == "better":
-        yield f"{baseline}, which is better ({p_clause(comparison.p_value)})."
+        yield f"{baseline}, which is better ({p})."
     elif formats.is_defined(comparison.p_value):
-        yield f"{baseline}, and the two cannot be told apart ({p_clause(comparison.p_value)})."
+        yield f"{baseline}, and the two cannot be told apart ({p})."
     else:
         yield f"{baseline}, and there are too few {verdict.unit}s to test the difference."
 
@@ -91,7 +92,7 @@ def _size_of_gain(verdict: Verdict) -> str:
         return f"{formats.percent(verdict.gain).removesuffix('%')} percentage points"
     if verdict.metric in ("auc", "r2"):
         return formats.score(verdict.gain, verdict.metric)
-    return f"{formats.percent(verdict.gain / verdict.baseline.value)} of that"
+    return f"a cut of {formats.percent(verdict.gain / verdict.baseline.value)}"
 
 
 def _others(verdict: Verdict, tuning: Tuning) -> Iterator[str]:
@@ -102,9 +103,9 @@ def _others(verdict: Verdict, tuning: Tuning) -> Iterator[str]:
             groups.setdefault(standing, []).append(model_name(name, tuning))
     endings = {
         "better": "scored better on these rows, but only cross-validation chooses, so that the score stays honest",
-        "indistinguishable": "cannot be told apart from it on these rows",
-        "worse": "scored clearly worse",
-        "untested": "could not be tested against it",
+        "indistinguishable": "cannot be told apart from the recommended model on these rows",
+        "worse": "scored clearly worse than the recommended model",
+        "untested": "could not be tested against the recommended model",
     }
     for standing, ending in endings.items():
         if standing in groups:
