@@ -19,7 +19,8 @@ GOAL_FROM_ROWS = 4000
 RUN_NOTE = (
     "From the CSV file to the report, against a GridSearchCV script that has the same split and folds and "
     "makes no report. *Score gap* is the largest difference in a family's validation error (or, relatively, "
-    "MSE), among the families that the peer finished."
+    "MSE), among the families that the peer finished. Of settings that tie, it takes the first and firstfit "
+    "the simplest."
 )
 PREDICT_NOTE = (
     "From a CSV file to a CSV file, against a stored scikit-learn pipeline at the same setting. *Differs* is "

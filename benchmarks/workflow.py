@@ -9,7 +9,8 @@ from benchmarks.plan import Plan
 
 SNAKEFILES = contest.ROOT / "Snakefile", contest.ROOT / "benchmarks" / "peers" / "workflow" / "Snakefile"
 NOTE = (
-    "`snakemake --cores 4`, from empty folders. *Error gap* is the largest difference in validation error "
+    "`snakemake --cores 4`, from empty folders, both under the default profile. "
+    "*Error gap* is the largest difference in validation error "
     "among the models that both fit."
 )
 

@@ -76,7 +76,7 @@ class KernelSystem:
         for rows, panel in self._matrix:
             np.matmul(left[rows], right[: rows.stop].T, out=panel)
             for part in blocks(len(panel), 1 + 2**15 // rows.stop):
-                kernel.finish(panel[part], out=panel[part])
+                kernel.finish(panel[part].copy(), out=panel[part])
             np.fill_diagonal(panel[:, rows], kernel.diagonal(self._x[rows]))
 
     def _by_low_rank(

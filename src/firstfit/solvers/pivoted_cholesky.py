@@ -36,7 +36,7 @@ class LowRank:
             # A race of exponential clocks draws in proportion to what is unexplained, without replacement.
             pivots = np.argpartition(-unexplained / generator.exponential(size=len(x)), PIVOTS)[:PIVOTS]
             products = kernel.left(x[pivots], origin) @ right.T
-            rows = np.add(kernel.finish(products, out=products), 1e-18, dtype=np.float32)
+            rows = np.add(kernel.finish(products, out=np.empty_like(products)), 1e-18, dtype=np.float32)
             rows -= space[:rank, pivots].T @ space[:rank]
             try:
                 inverse = inverse_factor(rows[:, pivots] + np.diag(2e-6 * diagonal[pivots]))
