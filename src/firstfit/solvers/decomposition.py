@@ -187,7 +187,7 @@ def follow_path(
     signed_weights: Floats,
     cs: Floats,
     tolerances: Floats,
-    allowance: float,
+    allowances: Floats,
     buffer: Floats,
     betas: Floats,
     intercepts: Floats,
@@ -195,7 +195,7 @@ def follow_path(
     """Solve for each C into `betas` and `intercepts` until one needs more work than allowed. Return the count."""
     for step in range(len(cs)):
         _raise_limits(at, signed_weights, cs[step])
-        left, solved = allowance, False
+        left, solved = allowances[step], False
         for _ in range(5):
             left = _descend(matrix, cache, at, tolerances[step], left, buffer)
             if not left > 0:

@@ -14,9 +14,10 @@ from firstfit.arrays import Floats
 from firstfit.solvers.compiled import compiled
 
 MOST_ITERATIONS = 200
-_TARGET = 1e-10
 ACCEPTED = 1e-6
 """The error that counts as converged when rounding stops progress short of the target."""
+_DAMPING = 3e-9
+"""A proximal term on alpha. It bounds the Newton system's condition and does not move the solution."""
 _BLOCK_ROWS = 256
 
 
@@ -171,7 +172,7 @@ def _record(at: _Point, limit: Floats, beta: Floats) -> None:
 
 
 @compiled
-def interior_point(design: Floats, limit: Floats, best_plane: Floats, beta: Floats) -> float:
+def interior_point(design: Floats, limit: Floats, target: float, best_plane: Floats, beta: Floats) -> float:
     """Write the best plane found and its y * alpha, and return its error. `limit` is y * c."""
     rows, size = design.shape
     store, plane = np.zeros((12, rows)), np.zeros(size)
@@ -193,10 +194,10 @@ def interior_point(design: Floats, limit: Floats, best_plane: Floats, beta: Floa
             _record(at, limit, beta)
             for j in range(size):
                 best_plane[j] = plane[j]
-        if not _TARGET < error < np.inf or stalled == 4:
+        if not target < error < np.inf or stalled == 4:
             break
         for k in range(rows):
-            weight[k] = 1 / (at.surplus[k] / at.alpha[k] + at.slack[k] / at.room[k])
+            weight[k] = 1 / (at.surplus[k] / at.alpha[k] + at.slack[k] / at.room[k] + _DAMPING / abs(limit[k]))
         for k in range(rows):
             by.alpha[k] = 0.0
         factor = _normal_factor(design, weight)

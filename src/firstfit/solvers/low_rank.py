@@ -43,7 +43,7 @@ def kernel_factor(kernel: Kernel, x: Floats, most: int) -> Floats | None:
 
 def solve_factored(kernel: Kernel, x: Floats, factor: Floats, signed_weights: Floats, cs: Floats) -> Solutions:
     """Solve on the factor, and judge each solution by its duality gap under the kernel itself."""
-    planes, solutions = solve_planes(factor, signed_weights, cs)
+    planes, solutions = solve_planes(factor, signed_weights, cs, target=_ROUNDING)
     limits = np.outer(cs, signed_weights)
     for plane, beta, limit in zip(planes, solutions.betas, limits, strict=True):
         _restore_plane(factor, plane, beta, limit)

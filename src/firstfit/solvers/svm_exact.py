@@ -11,7 +11,7 @@ from firstfit.solvers.kernel_rows import KernelMatrix, RowCache, cache_buffer, o
 from firstfit.solvers.kernels import Kernel
 from firstfit.solvers.low_rank import kernel_factor, solve_factored
 from firstfit.solvers.smo import LARGEST_BLOCK
-from firstfit.solvers.svm_problem import Solutions
+from firstfit.solvers.svm_problem import LARGEST_KERNEL_VALUE, Solutions
 
 TOLERANCE = 1e-3
 _LARGEST_IN_FLOAT32 = 1e25
@@ -38,7 +38,7 @@ class ExactSolver:
         self, kernel: Kernel, x: Floats, matrix: KernelMatrix, signed_weights: Floats, wanted: Floats
     ) -> Solutions:
         rows, largest = len(x), matrix.diagonal.max()
-        if not largest < 1e100:
+        if not largest < LARGEST_KERNEL_VALUE:
             return Solutions.unsolved(len(wanted), rows)
         typical = float(np.partition(matrix.diagonal, rows // 2)[rows // 2]) or largest or 1.0
         cs, places = _ladder(wanted.tolist(), typical)
@@ -47,22 +47,25 @@ class ExactSolver:
         cache = RowCache.within(self._cache, rows)
         at = Iterate(np.zeros(rows), np.sign(signed_weights), cs[0] * signed_weights)
 
-        def follow(first: int, allowance: float) -> int:
+        def follow(first: int, allowances: Floats) -> int:
             if largest > _LARGEST_IN_FLOAT32:
                 return first
             rest = slice(first, None)
-            problem = (matrix, cache, at, signed_weights, cs[rest], tolerances[rest])
-            count = follow_path(*problem, allowance, self._block, found.betas[rest], found.intercepts[rest])
+            problem = (matrix, cache, at, signed_weights, cs[rest], tolerances[rest], allowances[rest])
+            count = follow_path(*problem, self._block, found.betas[rest], found.intercepts[rest])
             found.converged[first : first + count] = True
             return first + count
 
+        # Work grows with C, so a rung that is slow far below the next wanted C is given up sooner.
+        patience = np.where(wanted[np.searchsorted(wanted, cs)] > 20 * cs, 0.1, 1)
+        most_work = 5e9 * patience + 40.0 * rows**2
         # Decomposition may spend what the interior-point method would, before that takes over.
         rank = _largest_rank(kernel, *x.shape)
-        solved = follow(0, min(_interior_point_work(rows, rank), _most_work(rows)))
+        solved = follow(0, np.minimum(patience * _interior_point_work(rows, rank), most_work))
         if rest := [place for place in places if place >= solved]:
             factor = kernel_factor(kernel, x, rank)
             if factor is None:
-                follow(solved, _most_work(rows))
+                follow(solved, most_work)
             else:
                 found.put(rest, solve_factored(kernel, x, factor, signed_weights, cs[rest]))
         return found.take(places)
@@ -94,7 +97,3 @@ def _largest_rank(kernel: Kernel, rows: int, columns: int) -> int:
 
 def _interior_point_work(rows: int, rank: int) -> float:
     return 1e6 + 25 * (rows * (rank * rank / 40 + 1.5 * rank + 30) + rank**3 / 40)
-
-
-def _most_work(rows: int) -> float:
-    return 5e9 + 40.0 * rows * rows

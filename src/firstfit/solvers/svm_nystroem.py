@@ -15,13 +15,14 @@ from scipy.linalg import cho_factor, cho_solve
 from firstfit.arrays import Array, Floats, Ints
 from firstfit.solvers.kernels import Kernel, blocks, kernel_sums
 from firstfit.solvers.nystroem import NystroemMap
-from firstfit.solvers.svm_problem import Solutions
+from firstfit.solvers.svm_problem import LARGEST_KERNEL_VALUE, Solutions
 
 MOST_ITERATIONS = 100
 _ROUNDED = 0.5
 _TOLERANCE = 1e-4
 _SAMPLE_ROWS = 12_000
 _HESSIAN_ROWS = 8_000
+_AT_ONCE = 6
 
 
 def solve_approximately(
@@ -29,17 +30,21 @@ def solve_approximately(
 ) -> tuple[Ints, Solutions]:
     """The landmarks' rows, and solutions whose betas are theirs."""
     rows = _first_of_each_class(signed_weights, landmarks)
-    if not kernel.diagonal(x).max() < 1e100:
-        return rows, Solutions.unsolved(len(cs), len(rows))
+    with np.errstate(over="ignore"):
+        if not kernel.diagonal(x).max() < LARGEST_KERNEL_VALUE:
+            return rows, Solutions.unsolved(len(cs), len(rows))
     rows = rows[NystroemMap.of(kernel, x[rows], landmarks).rows]
     sample = _first_of_each_class(signed_weights, _SAMPLE_ROWS)
     problem = _Problem(kernel, x[rows], x[sample], _reweighted(signed_weights, sample))
     planes, converged = np.zeros((len(cs), len(rows) + 1)), np.zeros(len(cs), bool)
+    curvature = _Curvature(problem)
     for step in range(len(cs)):
         planes[step] = planes[max(step - 1, 0)]
-        converged[step] = _minimize(problem, cs[[step]], planes[step : step + 1])[0]
+        converged[step] = _minimize(problem, cs[[step]], planes[step : step + 1], [curvature])[0]
     if len(sample) < len(x):
-        converged = _minimize(_Problem(kernel, x[rows], x, signed_weights), cs, planes)
+        problem = _Problem(kernel, x[rows], x, signed_weights)
+        for some in blocks(len(cs), _AT_ONCE):
+            converged[some] = _minimize(problem, cs[some], planes[some], [_Curvature(problem) for _ in cs[some]])
     return rows, Solutions(planes[:, :-1], planes[:, -1], converged)
 
 
@@ -109,12 +114,44 @@ class _Problem:
         return total
 
 
+class _Curvature:
+    """Newton's directions. Only rows in the rounded corner bend the loss, and the first of them stand for all."""
+
+    def __init__(self, problem: _Problem) -> None:
+        self._problem = problem
+        self._rows = np.empty(0, np.intp)
+        self._scatter = np.zeros_like(problem.penalty)
+        self._added = np.zeros(len(problem.penalty))
+
+    def direction(self, c: float, pulls: Floats, descent: Floats) -> Floats:
+        corner = np.flatnonzero((pulls > 0) & (pulls < 1))
+        self._move_to(corner[:_HESSIAN_ROWS])
+        scale = c / (2 * _ROUNDED) * max(1, len(corner) / _HESSIAN_ROWS)
+        hessian = scale * self._scatter + self._problem.penalty
+        hessian[np.diag_indices_from(hessian)] += 1e-12 * (scale * self._added + hessian.diagonal())
+        if not len(corner):  # Nothing bends the objective along the intercept.
+            hessian[-1, -1] = c
+        factor = cho_factor(hessian.T, overwrite_a=True, check_finite=False)
+        return cho_solve(factor, descent, check_finite=False)
+
+    def _move_to(self, rows: Ints) -> None:
+        """Few rows enter or leave the corner in a step. `_added` bounds the rounding that leavers leave."""
+        entering, leaving = np.setdiff1d(rows, self._rows, True), np.setdiff1d(self._rows, rows, True)
+        if len(entering) + len(leaving) >= len(rows):
+            self._scatter[:], self._added[:] = 0, 0
+            entering, leaving = rows, rows[:0]
+        added = self._problem.scatter(entering)
+        self._added += added.diagonal()
+        self._scatter += added - self._problem.scatter(leaving)
+        self._rows = rows
+
+
 def _pull(margins: Floats) -> Floats:
     """Minus the loss's slope: alpha / c."""
     return np.clip((1 + _ROUNDED - margins) / (2 * _ROUNDED), 0, 1)
 
 
-def _minimize(problem: _Problem, cs: Floats, planes: Floats) -> Array:
+def _minimize(problem: _Problem, cs: Floats, planes: Floats, curvatures: list[_Curvature]) -> Array:
     """Improve `planes` in place, and say which converged."""
     y, weights = np.sign(problem.signed_weights), abs(problem.signed_weights)
     margins = problem.values(planes) * y
@@ -126,7 +163,7 @@ def _minimize(problem: _Problem, cs: Floats, planes: Floats) -> Array:
         pulls[live] = pulled
         descents = cs[live, None] * forces[live] - planes[live] @ problem.penalty
         directions = np.array(
-            [_newton(problem, cs[s], pulls[s], descent) for s, descent in zip(live, descents, strict=True)]
+            [curvatures[s].direction(cs[s], pulls[s], descent) for s, descent in zip(live, descents, strict=True)]
         )
         unfinished = []
         for s, descent, direction, values in zip(live, descents, directions, problem.values(directions), strict=True):
@@ -140,16 +177,6 @@ def _minimize(problem: _Problem, cs: Floats, planes: Floats) -> Array:
         if not unfinished:
             break
     return ~np.isin(np.arange(len(cs)), live)
-
-
-def _newton(problem: _Problem, c: float, pulls: Floats, descent: Floats) -> Floats:
-    """Only rows in the rounded corner have curvature, and the first of them stand for all."""
-    corner = np.flatnonzero((pulls > 0) & (pulls < 1))
-    used = corner[:_HESSIAN_ROWS]
-    hessian = problem.scatter(used) * (c / (2 * _ROUNDED) * len(corner) / max(len(used), 1)) + problem.penalty
-    hessian[-1, -1] += c * 1e-3
-    hessian[np.diag_indices_from(hessian)] *= 1 + 1e-12
-    return cho_solve(cho_factor(hessian.T, overwrite_a=True, check_finite=False), descent, check_finite=False)
 
 
 def _line_search(margins: Floats, change: Floats, costs: Floats, slope: float, curvature: float) -> float:

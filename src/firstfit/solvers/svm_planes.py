@@ -8,7 +8,7 @@ from firstfit.solvers.interior_point import ACCEPTED, interior_point
 from firstfit.solvers.svm_problem import Solutions
 
 
-def solve_planes(x: Floats, signed_weights: Floats, cs: Floats) -> tuple[Floats, Solutions]:
+def solve_planes(x: Floats, signed_weights: Floats, cs: Floats, target: float = 1e-10) -> tuple[Floats, Solutions]:
     """The weights w, (values of C, columns), and the rest of the solutions.
 
     w is found directly: as betaᵀ x it would lose its digits to cancellation at large C.
@@ -16,21 +16,21 @@ def solve_planes(x: Floats, signed_weights: Floats, cs: Floats) -> tuple[Floats,
     centre = x.mean(axis=0)
     if x.shape[1] > len(x):  # w lies in the span of the rows, which has fewer dimensions.
         basis, triangle = np.linalg.qr((x - centre).T)
-        planes, solutions = solve_planes(triangle.T, signed_weights, cs)
+        planes, solutions = solve_planes(triangle.T, signed_weights, cs, target)
         planes = planes @ basis.T
     else:
         design = np.ones((len(x), x.shape[1] + 1))
         np.subtract(x, centre, out=design[:, :-1])
-        planes, solutions = _solve_centred(design, signed_weights, cs)
+        planes, solutions = _solve_centred(design, signed_weights, cs, target)
     solutions.intercepts[:] -= planes @ centre
     return planes, solutions
 
 
-def _solve_centred(design: Floats, signed_weights: Floats, cs: Floats) -> tuple[Floats, Solutions]:
+def _solve_centred(design: Floats, signed_weights: Floats, cs: Floats, target: float) -> tuple[Floats, Solutions]:
     planes, solutions = np.zeros((len(cs), design.shape[1])), Solutions.unsolved(len(cs), len(design))
     for step, c in enumerate(cs):
         plane, beta, limit = planes[step], solutions.betas[step], c * signed_weights
-        converged = solutions.converged[step] = interior_point(design, limit, plane, beta) < ACCEPTED
+        converged = solutions.converged[step] = interior_point(design, limit, target, plane, beta) < ACCEPTED
         bounded = np.count_nonzero(beta == limit)
         if converged and bounded == np.count_nonzero(beta):
             residual = np.sign(limit) - design[:, :-1] @ plane[:-1]

@@ -11,6 +11,9 @@ import numpy as np
 
 from firstfit.arrays import Bools, Floats, Ints
 
+LARGEST_KERNEL_VALUE = 1e100
+"""A kernel with larger values is not solved: sums of their squares could overflow."""
+
 
 @dataclass(frozen=True)
 class Solutions:
