@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import tracemalloc
 
 import numpy as np
 import pandas as pd
@@ -116,8 +117,10 @@ def test_many_classes_are_decided_as_by_scikit_learn(kernel, weighted):
     x, y = make_classification(
         1500, 5, n_informative=4, n_redundant=0, n_classes=4, weights=[0.5, 0.3, 0.15], random_state=1
     )
+    x = scale(x)
     y[0] = 4  # A class of one row.
-    settings = grid(kernel, [1, 0.01, 3])
+    # With balanced weights and a small C no support vector is free, and rounding decides LIBSVM's intercept.
+    settings = grid(kernel, [1, 0.3 if weighted else 0.01, 3])
     family, fit = fitted(kernel, x[:400], y[:400], settings, weighted)
     found = family.predict(fit, x)
     assert fit.converged.all()
@@ -204,6 +207,23 @@ def test_the_approximation_is_named_past_the_exact_size_or_when_forced(kernel):
     assert named(Shape(10**6, 20, 2), {"method": "exact"}) is None
     assert named(Shape(10**6, 20, 2), {"method": "auto"}) == "Nyström, 1,000 landmarks"
     assert named(Shape(300, 20, 2), {"method": "nystroem"}) == "Nyström, 300 landmarks"
+
+
+@every_kernel
+@pytest.mark.parametrize(
+    ("shape", "method"), [(Shape(1500, 5, 2), "exact"), (Shape(150, 3000, 4), "exact"), (Shape(700, 5, 2), "nystroem")]
+)
+def test_the_declared_memory_covers_what_is_allocated(kernel, shape, method):
+    random = np.random.default_rng(0)
+    x, y = random.normal(size=(shape.rows, shape.columns)), random.integers(0, shape.classes, shape.rows)
+    settings = grid(kernel, [0.01, 1])
+    fitted(kernel, x[:50], y[:50], settings, method=method)  # Loads the libraries.
+    tracemalloc.start()
+    family, fit = fitted(kernel, x, y, settings, method=method)
+    family.predict(fit, x)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak / 2**20 < family.cost(shape, settings, {"method": method}).memory_mb
 
 
 def test_planning_imports_neither_numba_nor_scipy():

@@ -3,6 +3,7 @@
 A pair's decision value is positive for its second class.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
@@ -10,11 +11,13 @@ from itertools import combinations
 import numpy as np
 
 from firstfit.arrays import Array, Floats, Ints
-from firstfit.families.family import Fit, Predictions, Training
+from firstfit.families.family import Fit, Predictions, Shape, Training
 from firstfit.solvers.kernels import blocks
 
 CITATION = "Cortes, C. and Vapnik, V. (1995). Support-vector networks. Machine Learning 20, 273–297."
-DECISIONS_MB = 32
+START_SECONDS = 0.6
+"""The time to load Numba and the compiled solvers."""
+_DECISIONS_MB = 32
 """The size of the decision values that are held at one time."""
 
 
@@ -52,13 +55,24 @@ def vote(x: Floats, settings: int, classes: int, decide: Callable[[Floats], Floa
     """Predict from `decide(rows)`, the (settings, pairs, rows) decision values, a block of rows at a time."""
     values = np.empty((settings, len(x)), np.intp)
     scores = np.empty((settings, len(x), classes), np.float32)
-    size = max(16, min(2**14, DECISIONS_MB * 2**20 // (4 * settings * classes * (classes - 1))))
+    size = max(16, min(2**14, _DECISIONS_MB * 2**20 // _decision_bytes(settings, classes)))
     for rows in blocks(len(x), size):
         with np.errstate(over="ignore", invalid="ignore"):
             decisions = decide(x[rows]).astype(np.float32)
         np.nan_to_num(decisions, copy=False, posinf=1e38, neginf=-1e38)
         values[:, rows], scores[:, rows] = _count_votes(decisions, classes)
     return Predictions(values, scores)
+
+
+def _decision_bytes(settings: int, classes: int) -> int:
+    return 8 * settings * math.comb(classes, 2)
+
+
+def overhead_mb(shape: Shape, settings: int) -> float:
+    """Small scratch arrays, and the predictions for all rows with the decision values of a block of them."""
+    per_row = _decision_bytes(settings, shape.classes)
+    block = min(shape.rows * per_row, max(16 * per_row, _DECISIONS_MB * 2**20))
+    return 20 + (8 * block + shape.rows * settings * (8 + 4 * shape.classes)) / 2**20
 
 
 def _count_votes(decisions: Floats, classes: int) -> tuple[Array, Floats]:

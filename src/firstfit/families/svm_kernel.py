@@ -13,9 +13,9 @@ import numpy as np
 from firstfit.arrays import Floats, Ints
 from firstfit.families.family import Cost, Family, Fit, Options, Predictions, Setting, Shape, Training
 from firstfit.families.parameters import KERNEL_METHOD
-from firstfit.families.svm import CITATION, DECISIONS_MB, Pair, largest_pair, pairs_of, vote
+from firstfit.families.svm import CITATION, START_SECONDS, Pair, largest_pair, overhead_mb, pairs_of, vote
 from firstfit.solvers.kernels import Kernel, Kind, kernel_sums, settings_by_kernel
-from firstfit.solvers.svm_problem import Solutions
+from firstfit.solvers.svm_problem import PRECOMPUTED_ROWS, Solutions, affordable_rank
 
 EXACT_ROWS = 50_000
 LANDMARKS = 1_000
@@ -86,7 +86,36 @@ class KernelSvm(Family):
         return Fit(shared, [{**own, "betas": own["betas"][:, used]}], fit.converged[[index]])
 
     def cost(self, shape: Shape, settings: Sequence[Setting], options: Options) -> Cost:
-        return Cost(1 + min(shape.rows, 50000) ** 2 * 2e-8, 100 + 4 * DECISIONS_MB + min(1500, shape.rows**2 * 8e-6))
+        rows, classes, count = shape.rows, shape.classes, len(settings)
+        kernels = len({Kernel.of(self.kind, setting) for setting in settings})
+        exact_rows = _exact_pair_rows(shape, options)
+        pair_rows, visits = 2 * rows / classes, rows * (classes - 1)
+        entry = 1 + shape.columns / 30  # Nanoseconds for one kernel value.
+        if pair_rows <= exact_rows:
+            fitting = visits * (pair_rows * (kernels * entry + count * (0.3 + pair_rows / 30_000)) + 400 * count)
+            predicting = rows**2 * (kernels + entry + count * classes / 30) / 2
+        else:
+            newton = math.comb(classes, 2) * count * 4e8 * min(1, pair_rows / LANDMARKS) ** 3
+            fitting = newton + visits * kernels * LANDMARKS * 20 * entry
+            predicting = rows * LANDMARKS * (kernels + entry) * classes / 2
+
+        exact = min(rows, exact_rows)
+        solving_mb = max(_exact_mb(exact, shape.columns), _approximate_mb(rows) if rows > exact else 0)
+        copies = rows * (6 * shape.columns + 20 + count * (3 * (classes - 1) + 4))
+        memory_mb = solving_mb + 8 * copies / 2**20 + overhead_mb(shape, count)
+        return Cost(START_SECONDS + (fitting + predicting) / 1e9, memory_mb)
+
+
+def _exact_mb(rows: float, columns: int) -> float:
+    """The cache of rows, all products if they are taken at once, and a low-rank factor with its copies."""
+    cache = min(Training.memory_mb * 2**20, 4 * rows * (rows + 24))
+    products = 8 * min(rows, max(PRECOMPUTED_ROWS * (columns >= 100), columns)) ** 2
+    return (cache + products + 8 * 7 * rows * (affordable_rank(int(rows)) + 64)) / 2**20
+
+
+def _approximate_mb(rows: int) -> float:
+    """The sample's kernel values, and a Hessian for each value of C in hand."""
+    return 350 * min(1, rows / LANDMARKS) ** 2
 
 
 def _exact_pair_rows(shape: Shape, options: Options) -> float:

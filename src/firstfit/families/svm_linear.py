@@ -18,7 +18,8 @@ from firstfit.families.family import (
     Weights,
 )
 from firstfit.families.parameters import cost_of_errors, decades
-from firstfit.families.svm import CITATION, DECISIONS_MB, class_pairs, pairs_of, vote
+from firstfit.families.svm import CITATION, START_SECONDS, class_pairs, overhead_mb, pairs_of, vote
+from firstfit.solvers.svm_problem import is_wide
 
 
 class LinearSvm(Family):
@@ -70,7 +71,21 @@ class LinearSvm(Family):
         return Weights(contrasts, fit.each[index]["intercepts"], fit.each[index]["planes"])
 
     def cost(self, shape: Shape, settings: Sequence[Setting], options: Options) -> Cost:
-        return Cost(1 + shape.rows * 1e-4, 50 + 4 * DECISIONS_MB + shape.rows * (shape.columns + 30) * 24e-6)
+        rows, columns, classes, count = shape.rows, shape.columns, shape.classes, len(settings)
+        # Each row is in classes - 1 pairs. The iterations grow slowly with the rows.
+        pair_rows, visits = 2 * rows / classes, rows * (classes - 1)
+        if is_wide(pair_rows, columns):
+            nanoseconds = visits * pair_rows * (columns / 40 + 3 * count)
+        else:
+            nanoseconds = count * visits * 2.5 * pair_rows**0.25 * (columns**2 / 25 + 1.5 * columns + 15)
+        side = min(rows, columns)
+        solving = rows * (columns * (2 if classes == 2 else 3) + 20 + 3 * count) + 3 * side**2
+        if columns > rows or is_wide(0, columns):  # A pair may be wide, and have its products and factors.
+            wide_rows = min(rows, 2 * columns)
+            solving += 6 * wide_rows**2 + 5 * wide_rows * columns
+        planes = 2 * count * math.comb(classes, 2) * (columns + 1)
+        memory_mb = 8 * (solving + planes) / 2**20 + overhead_mb(shape, count)
+        return Cost(START_SECONDS + nanoseconds / 1e9, memory_mb)
 
 
 FAMILY = LinearSvm()

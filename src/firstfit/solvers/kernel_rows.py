@@ -10,11 +10,11 @@ import numpy as np
 from firstfit.arrays import Floats, Ints
 from firstfit.solvers.compiled import compiled
 from firstfit.solvers.kernels import Kernel, blocks
+from firstfit.solvers.svm_problem import PRECOMPUTED_ROWS
 
 # Products are always taken for this many rows, a multiple of the tile sizes that BLAS libraries use.
 BATCH = 24
 _TILE = 512
-_PRECOMPUTED_ROWS = 4096
 
 
 class KernelMatrix(NamedTuple):
@@ -42,7 +42,7 @@ def operands(kernel: Kernel, x: Floats) -> tuple[Floats, Floats, bool]:
     sample = x[:63]
     origin = np.partition(sample, len(sample) // 2, axis=0)[len(sample) // 2]
     sparse = bool(np.count_nonzero(sample != origin) / len(sample) < max(24, columns / 2))
-    if not sparse and columns >= 100 and rows <= _PRECOMPUTED_ROWS:
+    if not sparse and columns >= 100 and rows <= PRECOMPUTED_ROWS:
         return _all_products(kernel, x), np.empty((0, 0, 0)), False
     if kernel.kind == "rbf":
         left, right = kernel.left(x, origin), kernel.right(x, origin)

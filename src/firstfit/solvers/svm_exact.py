@@ -11,7 +11,7 @@ from firstfit.solvers.kernel_rows import KernelMatrix, RowCache, cache_buffer, o
 from firstfit.solvers.kernels import Kernel
 from firstfit.solvers.low_rank import kernel_factor, solve_factored
 from firstfit.solvers.smo import LARGEST_BLOCK
-from firstfit.solvers.svm_problem import LARGEST_KERNEL_VALUE, Solutions
+from firstfit.solvers.svm_problem import LARGEST_KERNEL_VALUE, Solutions, affordable_rank
 
 TOLERANCE = 1e-3
 _LARGEST_IN_FLOAT32 = 1e25
@@ -89,10 +89,10 @@ def _tolerances(cs: Floats, typical: float, rows: int) -> Floats:
 
 
 def _largest_rank(kernel: Kernel, rows: int, columns: int) -> int:
-    affordable = rows if rows <= 1500 else max(300, math.isqrt(4_000_000_000 // rows))
     if kernel.kind == "rbf":
-        return min(rows, affordable)
-    return min(rows, affordable, math.comb(columns + kernel.degree, kernel.degree) + 8)
+        return affordable_rank(rows)
+    monomials = math.comb(columns + kernel.degree, kernel.degree)
+    return min(affordable_rank(rows), monomials + 8)  # Rounding may add a few columns.
 
 
 def _interior_point_work(rows: int, rank: int) -> float:

@@ -6,19 +6,17 @@ from firstfit.arrays import Floats
 from firstfit.solvers.kernels import Kernel
 from firstfit.solvers.svm_exact import ExactSolver
 from firstfit.solvers.svm_planes import solve_planes
-from firstfit.solvers.svm_problem import Solutions
+from firstfit.solvers.svm_problem import Solutions, is_wide
 
 
 def solve_linear(x: Floats, signed_weights: Floats, cs: Floats, memory_mb: float) -> tuple[Floats, Solutions]:
     """The weights w, (values of C, columns), and the rest of the solutions."""
-    rows, columns = x.shape
-    if columns < max(100, rows / 2):
+    if not is_wide(*x.shape):
         return solve_planes(x, signed_weights, cs)
 
-    # With about as many columns as rows the classes separate, which is the easy case for the dual.
     centre = x.mean(axis=0)
     centred = x - centre
-    [solutions] = ExactSolver(rows, memory_mb).solve(centred, signed_weights, [(Kernel("linear"), cs)])
+    [solutions] = ExactSolver(len(x), memory_mb).solve(centred, signed_weights, [(Kernel("linear"), cs)])
     planes = solutions.betas @ centred
     solutions.intercepts[:] -= planes @ centre
     if len(failed := np.flatnonzero(~solutions.converged)):  # Products square the columns' range of scales.

@@ -1,9 +1,10 @@
-"""What the two-class SVM solvers take and give.
+"""What the two-class SVM solvers take and give, and the sizes that choose between them.
 
 A problem is rows x with `signed_weights`: each row's class, +1 or -1, times the weight of its errors. It is
 solved for several values of C, distinct and rising.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -13,6 +14,8 @@ from firstfit.arrays import Bools, Floats, Ints
 
 LARGEST_KERNEL_VALUE = 1e100
 """A kernel with larger values is not solved: sums of their squares could overflow."""
+PRECOMPUTED_ROWS = 4096
+"""Up to this many rows, the products of a table with many dense columns are all taken at once."""
 
 
 @dataclass(frozen=True)
@@ -34,3 +37,13 @@ class Solutions:
     def put(self, places: Ints | list[int], found: "Solutions") -> None:
         self.betas[places], self.intercepts[places] = found.betas, found.intercepts
         self.converged[places] = found.converged
+
+
+def is_wide(rows: float, columns: int) -> bool:
+    """With about as many columns as rows a plane separates the classes, which is the dual's easy case."""
+    return columns >= max(100, rows / 2)
+
+
+def affordable_rank(rows: int) -> int:
+    """The most columns that a factor of the kernel matrix may have for the interior-point method."""
+    return rows if rows <= 1500 else max(300, math.isqrt(4_000_000_000 // rows))
