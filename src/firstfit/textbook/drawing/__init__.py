@@ -1,0 +1,1 @@
+"""The chapters' figures. They read topics and fit nothing."""

@@ -1,0 +1,1 @@
+"""The first chapter: linear classifiers and nearest neighbours."""

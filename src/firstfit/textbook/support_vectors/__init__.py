@@ -1,0 +1,1 @@
+"""The second chapter: margins and kernels."""
