@@ -8,3 +8,5 @@ rerun-incomplete: true
 nolock: true
 # The default scheduler starts a solver each time a job ends, which takes longer than most of the jobs.
 scheduler: greedy
+# All but `source-cache`, which would need a writable home folder on every node.
+shared-fs-usage: [persistence, input-output, software-deployment, sources, storage-local-copies]

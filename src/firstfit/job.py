@@ -1,10 +1,12 @@
 """Running one step as a job: its recipe comes in, and its files appear whole or not at all.
 
-A job is started as `python SCRIPT FOLDER/recipes/NAME.json THREADS MEMORY_MB`. It leaves FOLDER/logs/NAME.log,
-with any traceback, and FOLDER/logs/NAME.json, with its time, its memory and any error in one line.
+A job is started as `python SCRIPT FOLDER/recipes/NAME.json THREADS MEMORY_MB PARENT_PID > FOLDER/logs/NAME.log`.
+The log gets any traceback, and FOLDER/logs/NAME.json the job's time, its memory and any error in one line.
 """
 
+import errno
 import os
+import re
 import resource
 import shutil
 import sys
@@ -21,6 +23,8 @@ from firstfit.errors import InputError
 from firstfit.files import read_json, replace_text, to_json
 
 EXIT_INPUT_ERROR = 2
+STAGING_SUFFIX = ".partial"
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @dataclass
@@ -30,6 +34,8 @@ class Job:
     threads: int
     memory_mb: int
     _outputs: list[str] = field(default_factory=list)
+    # A cluster's job outlives a killed run, and must not share its files with the one that replaces it.
+    _token: str = field(default_factory=lambda: os.urandom(4).hex())
 
     @property
     def name(self) -> str:
@@ -45,7 +51,7 @@ class Job:
 
     @property
     def staging(self) -> Path:
-        return self.folder / "logs" / f".{self.name}.partial"
+        return self.folder / "logs" / f".{self.name}.{self._token}{STAGING_SUFFIX}"
 
     def output(self, name: str) -> Path:
         """Where to write the file or folder that becomes `folder / name` once the whole step has succeeded."""
@@ -71,17 +77,24 @@ class Job:
             (self.staging / name).replace(destination)
 
 
+def out_of_room(text: str) -> str | None:
+    """What to tell the user if this text, an error or a log, shows that the disk or a quota is full."""
+    cause = next((cause for cause in map(os.strerror, NO_ROOM) if cause in text), None)
+    return cause and f"There is no room for the results ({cause}). Free some space, then repeat the command to resume."
+
+
 def run(step: Callable[[Job], None]) -> None:
     recipe_path = Path(sys.argv[1])
-    job = Job(recipe_path, read_json(recipe_path), int(sys.argv[2]), int(sys.argv[3]))
+    threads, memory_mb, parent = map(int, sys.argv[2:])
+    threading.Thread(target=_end_with_parent, args=(parent,), daemon=True).start()
+    job = Job(recipe_path, read_json(recipe_path), threads, memory_mb)
     log = job.folder / "logs" / f"{job.name}.log"
-    _send_output_to(log)
-    threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
 
     started = time.perf_counter()
     status, error = _attempt(step, job, log)
     usage = {
         "seconds": round(time.perf_counter() - started, 3),
+        "cpu_seconds": round(time.process_time(), 3),
         "peak_mb": _peak_mb(),
         "declared_mb": job.memory_mb,
         "status": status,
@@ -97,7 +110,6 @@ def run(step: Callable[[Job], None]) -> None:
 
 
 def _attempt(step: Callable[[Job], None], job: Job, log: Path) -> tuple[int, str | None]:
-    shutil.rmtree(job.staging, ignore_errors=True)
     try:
         step(job)
         job.commit()
@@ -107,17 +119,10 @@ def _attempt(step: Callable[[Job], None], job: Job, log: Path) -> tuple[int, str
         if isinstance(error, InputError):
             return EXIT_INPUT_ERROR, str(error)
         cause = (str(error).splitlines() or [type(error).__name__])[0]
-        return 1, f"The step {job.name} failed: {cause}. The details are in {log.resolve()}."
+        return 1, out_of_room(cause) or f"The step {job.name} failed: {cause}. The details are in {log.resolve()}."
     finally:
         shutil.rmtree(job.staging, ignore_errors=True)
     return 0, None
-
-
-def _send_output_to(log: Path) -> None:
-    log.parent.mkdir(parents=True, exist_ok=True)
-    with log.open("w") as file:
-        os.dup2(file.fileno(), sys.stdout.fileno())
-        os.dup2(file.fileno(), sys.stderr.fileno())
 
 
 def _end_with_parent(parent: int) -> None:
@@ -128,5 +133,7 @@ def _end_with_parent(parent: int) -> None:
 
 
 def _peak_mb() -> int:
-    per_mb = 2**20 if sys.platform == "darwin" else 2**10
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // per_mb
+    if sys.platform == "darwin":
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 2**20
+    # On Linux, ru_maxrss starts at the size of the process that started the job.
+    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) // 2**10

@@ -6,8 +6,8 @@ from pathlib import Path
 from snakemake.settings.types import DeploymentMethod
 
 from firstfit.config.load import load_configuration, resolve_imported
-from firstfit.pipeline.lifecycle import Lifecycle, lock, stopping_on_input_errors
-from firstfit.pipeline.needs import Needs
+from firstfit.pipeline.lifecycle import REPORT, Lifecycle, lock, stopping_on_input_errors
+from firstfit.pipeline.needs import Needs, machine_memory_mb
 from firstfit.pipeline.recipes import Recipes
 from firstfit.pipeline.run import Run
 from firstfit.pipeline.software import job_environment, job_interpreter
@@ -28,15 +28,20 @@ with stopping_on_input_errors():
 run = Run(configuration, RESULTS, lambda dataset: checkpoints.normalize.get(dataset=dataset))
 recipes = Recipes(run, writable=workflow.is_main_process)
 needs = Needs(run)
-lifecycle = Lifecycle(run)
+# Only a cluster's profile says how many jobs to submit at once.
+ON_CLUSTER = workflow.nodes is not None
+lifecycle = Lifecycle(run, ON_CLUSTER)
+
+if workflow.is_main_process and not (IMPORTED or ON_CLUSTER or "mem_mb" in workflow.global_resources):
+    workflow.register_resource("mem_mb", machine_memory_mb())
 
 HAS_TEXTBOOK = has_textbook(configuration)
 ROOT = Path(str(workflow.current_basedir)).parents[1]
 ENVIRONMENT = job_environment(RESULTS, write=workflow.is_main_process)
 PYTHON = job_interpreter(RESULTS, DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method)
 
-# Every step is `scripts/<rule>.py RECIPE THREADS MEMORY_MB`. `exec` lets it notice when Snakemake is killed.
-STEP = "exec {PYTHON:q} -P {ROOT:q}/scripts/%s.py {input.recipe:q} {threads} {resources.mem_mb}"
+# `exec` and $PPID let a step notice when Snakemake is killed.
+STEP = "exec {PYTHON:q} -P {ROOT:q}/scripts/%s.py {input.recipe:q} {threads} {resources.mem_mb} $PPID &> {log:q}"
 
 
 wildcard_constraints:
@@ -46,12 +51,20 @@ wildcard_constraints:
 
 
 onstart:
-    lifecycle.begin([path for job in workflow.dag.needrun_jobs() for path in job.output])
+    jobs = set(workflow.dag.needrun_jobs())
+    coming = [path for job in jobs for path in job.output]
+    refused = lifecycle.begin(coming)
+    # Snakemake never starts a job that it takes to be running, so these datasets keep their files.
+    workflow.dag.register_running({job for job in jobs if job.wildcards.get("dataset") in refused})
+    # If this run fails, it writes the front page itself. The next must not take that for the rule's.
+    for path in coming:
+        if Path(path) == RESULTS / REPORT:
+            workflow.persistence.cleanup_metadata(path)
 
 
 onsuccess:
-    lifecycle.succeed()
+    lifecycle.end(jobs_failed=False)
 
 
 onerror:
-    lifecycle.fail()
+    lifecycle.end(jobs_failed=True)

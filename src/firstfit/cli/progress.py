@@ -12,10 +12,13 @@ from rich import progress as bars
 from rich.console import Console
 from rich.table import Column
 
+from firstfit.job import out_of_room
 from firstfit.pipeline.lifecycle import ERROR_PREFIX
 
 SECONDS_BETWEEN_LINES = 5
-LAST_LINES = 12
+# The last exception in Snakemake's words, whose message is on the same line or the next.
+EXCEPTION = re.compile(r"^ *[\w.]+(?:Error|Exception)\b[^:\n]*:\s*(?!Error:)(\S.*)", re.MULTILINE)
+NOT_SUBMITTED = re.compile(r"(?:sbatch failed\. The error message was|submission failed with exception:) (.*)")
 
 
 class Progress(io.TextIOBase):
@@ -23,6 +26,8 @@ class Progress(io.TextIOBase):
         self.worked = False
         """Whether Snakemake ran jobs or found none to run, and was not just asked for a graph or a list."""
         self._log_path = log_path
+        # Unbuffered, so that the log is whole however the run ends.
+        self._log = log_path.open("wb", buffering=0)
         self._lines: list[str] = []
         self._unfinished_line = ""
         self._running: dict[str, str] = {}
@@ -50,10 +55,12 @@ class Progress(io.TextIOBase):
     def __exit__(self, *_: object) -> None:
         if self._bar.live.is_started:
             self._bar.stop()
-        with suppress(OSError):
-            self._log_path.write_text("\n".join(self._lines) + "\n", encoding="utf-8")
+        self._log.close()
 
     def write(self, text: str) -> int:
+        # The disk may be full, and a cluster's plugin still logs when the run is over.
+        with suppress(OSError, ValueError):
+            self._log.write(text.encode(errors="replace"))
         *lines, self._unfinished_line = (self._unfinished_line + text).split("\n")
         for line in lines:
             self._lines.append(line)
@@ -63,14 +70,22 @@ class Progress(io.TextIOBase):
     def closing_words(self, failed: bool) -> str:
         """firstfit's own errors if there are any. Otherwise Snakemake's words, where they matter."""
         lines = [line for line in self._lines if line.startswith(ERROR_PREFIX)]
-        if failed and not lines:
-            lines = [
-                *self._lines[-LAST_LINES:],
-                f"{ERROR_PREFIX}the run failed. The details are in {self._log_path}.",
-            ]
+        if failed and (cause := self._cause(explained=bool(lines))):
+            lines = [f"{ERROR_PREFIX}{cause}"]
         elif not lines and not self.worked:
             lines = self._lines
         return "".join(f"{line}\n" for line in lines)
+
+    def _cause(self, explained: bool) -> str | None:
+        """Why the run failed, where only Snakemake knows."""
+        said = "\n".join(self._lines)
+        details = f"The details are in {self._log_path}."
+        if refusal := NOT_SUBMITTED.search(said):
+            return f"Slurm refused a job: {refusal[1].rstrip('.')}. Check the account and the partition. {details}"
+        if explained:
+            return None
+        causes = EXCEPTION.findall(said) or ["no reason was given"]
+        return out_of_room(said) or f"the run failed: {causes[-1].rstrip('.')}. {details}"
 
     def _follow(self, line: str) -> None:
         if started := re.match(r"Job (\d+): (.*)", line):

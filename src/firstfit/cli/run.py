@@ -1,13 +1,17 @@
 """`firstfit run`: a thin launcher of the workflow."""
 
 import io
+import signal
 import sys
+import traceback
 from argparse import ArgumentParser, Namespace
-from collections.abc import Mapping
-from contextlib import chdir, redirect_stderr
+from collections.abc import Iterator, Mapping
+from contextlib import chdir, contextmanager, redirect_stderr, suppress
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
+import psutil
 from snakemake.cli import args_to_api, parse_args
 
 from firstfit.cli.flags import configuration_from
@@ -17,6 +21,7 @@ from firstfit.config.load import to_yaml
 from firstfit.cores import available_cores
 from firstfit.errors import InputError
 from firstfit.files import replace_text
+from firstfit.job import out_of_room
 from firstfit.locations import WORKFLOW_ROOT
 from firstfit.pipeline.lifecycle import REPORT, lock
 
@@ -38,8 +43,10 @@ def run(out: Path, configfile: Path | None, seed: str | None, keys: Mapping[str,
     folder_lock = lock(out)
     try:
         replace_text(working / "config.yaml", to_yaml({**configuration, "pathvars": {"results": ".."}}))
-        with Progress(working / "snakemake.log") as progress, chdir(Path.cwd()):
+        with Progress(working / "snakemake.log") as progress, chdir(Path.cwd()), _interruptible():
             status = _run_snakemake(parser, arguments, progress)
+    except OSError as error:
+        raise OSError(out_of_room(str(error)) or error) from error
     finally:
         folder_lock.release()
 
@@ -57,6 +64,8 @@ def _snakemake_arguments(working: Path, others: list[str]) -> tuple[ArgumentPars
         bundled = WORKFLOW_ROOT / "profiles" / word
         if words[index - 1] == "--profile" and not Path(word).exists() and bundled.is_dir():
             words[index] = str(bundled)
+            if word == "slurm" and not find_spec("snakemake_executor_plugin_slurm"):
+                raise InputError("--profile slurm needs a plugin: pip install snakemake-executor-plugin-slurm")
     ours = [
         "--configfile",
         working / "config.yaml",
@@ -74,6 +83,9 @@ def _snakemake_arguments(working: Path, others: list[str]) -> tuple[ArgumentPars
             raise InputError(f"{cause}. See `firstfit run --help`.") from None
     if arguments.cores is None and arguments.jobs is None:
         arguments.cores = available_cores()
+    if arguments.executor is None:
+        # The limit is there to spare a cluster, and its timer would hold up the end of every run by a second.
+        arguments.max_jobs_per_timespan = None
     return parser, arguments
 
 
@@ -88,9 +100,33 @@ def _claim(out: Path) -> None:
         raise InputError(f"{out} cannot be written: {error.strerror}. Give --out another folder.") from error
 
 
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """Snakemake takes Ctrl-C for a failure like any other, and waits for jobs that the signal did not reach."""
+
+    def interrupt(*_: object) -> NoReturn:
+        # A second Ctrl-C ends the run at once, which loses nothing either.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        for job in psutil.Process().children():
+            with suppress(psutil.NoSuchProcess):
+                job.terminate()
+        raise KeyboardInterrupt
+
+    earlier = signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        if signal.getsignal(signal.SIGINT) is not interrupt:
+            raise KeyboardInterrupt
+        signal.signal(signal.SIGINT, earlier)
+
+
 def _run_snakemake(parser: ArgumentParser, arguments: Namespace, progress: Progress) -> int:
     with redirect_stderr(progress):
         try:
             return 0 if args_to_api(arguments, parser) else 1
         except SystemExit as stop:
             return stop.code if isinstance(stop.code, int) else 1
+        except Exception:
+            traceback.print_exc()
+            return 1

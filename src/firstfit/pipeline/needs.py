@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
+
 from firstfit.families.family import Cost
 from firstfit.families.table import family_named
 from firstfit.pipeline.run import Run, Wildcards
@@ -15,6 +17,16 @@ INTERPRETER_MB = 600
 # A cluster's node may be several times slower than the estimates, and a killed job costs more than a late start.
 TIME_MARGIN = 5
 LEAST_MINUTES = 10
+
+
+def machine_memory_mb() -> int:
+    """What the jobs of a local run may declare together. The rest is for the system and the user's other programs."""
+    return int(0.8 * psutil.virtual_memory().total / MB)
+
+
+def reading_cost(run: Run, dataset: str) -> Cost:
+    size_mb = sum(path.stat().st_size for path in map(Path, run.own_tables(dataset)) if path.is_file()) / MB
+    return Cost(size_mb / 10, 20 * size_mb)
 
 
 @dataclass(frozen=True)
@@ -34,9 +46,7 @@ class Needs:
         }
 
     def _split(self, wildcards: Wildcards) -> Cost:
-        paths = map(Path, self.run.own_tables(wildcards.dataset) + self.run.made_tables(wildcards))
-        size_mb = sum(path.stat().st_size for path in paths if path.is_file()) / MB
-        return Cost(size_mb / 10, 20 * size_mb)
+        return reading_cost(self.run, wildcards.dataset)
 
     def _fit(self, wildcards: Wildcards) -> Cost:
         plan = self.run.plan(wildcards.dataset)
