@@ -84,5 +84,5 @@ def score_axis(axis: Axis, metric: str) -> None:
     number_axis(axis, formats.capital(METRIC_TITLES[metric]), percent=metric in formats.RATES)
 
 
-def legend_above(axes: Axes, columns: int = 3) -> None:
-    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=columns, borderaxespad=0.2, borderpad=0)
+def legend_above(axes: Axes) -> None:
+    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, borderaxespad=0.2, borderpad=0)

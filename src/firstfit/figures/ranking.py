@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 from firstfit.diagnostics.probes import Yardstick
 from firstfit.families.table import BASELINE, family_named
-from firstfit.figures.drawing import Drawing, inches, legend_above, score_axis
+from firstfit.figures.drawing import Drawing, inches, score_axis
 from firstfit.figures.style import BLUE, FAINT, GREY, INK, ORANGE, panel
 from firstfit.inference.verdict import Estimate, Verdict
 from firstfit.report import formats
@@ -26,7 +26,7 @@ def draw_ranking(tuning: Tuning, verdict: Verdict, yardstick: Yardstick) -> Draw
     colours = [BLUE if name == tuning.recommended else GREY for name in names] + [ORANGE]
     row_inches = ROW_INCHES * (1.25 if any("\n" in label for label in labels) else 1)
     left = inches("\n".join(labels).splitlines()) + 0.1
-    figure, axes = panel((4.9, 0.8 + row_inches * (len(labels) + 0.4)), left=left, top=0.28, right=0.2)
+    figure, axes = panel((4.4, 0.8 + row_inches * (len(labels) + 0.4)), left=left, top=0.28, right=0.2)
 
     low, high = _limits(verdict, estimates, cv)
     for place, estimate, colour in zip(places, estimates, colours, strict=True):
@@ -42,7 +42,7 @@ def draw_ranking(tuning: Tuning, verdict: Verdict, yardstick: Yardstick) -> Draw
     axes.grid(axis="x", color=FAINT)
     score_axis(axes.xaxis, verdict.metric)
     axes.xaxis.label.set_text(f"{axes.get_xlabel()} ({'lower' if tuning.objective.sign > 0 else 'higher'} is better)")
-    legend_above(axes)
+    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0.3, borderpad=0)
     scores = (
         f"{label} {formats.score(estimate.value, verdict.metric)}".replace("\n", " ")
         for label, estimate in zip(labels, estimates, strict=True)

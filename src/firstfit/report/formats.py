@@ -51,8 +51,10 @@ def percent(share: float | None, decimals: int = 1) -> str:
     """With more decimals where rounding would pass a few mistakes off as none."""
     if share is None or math.isnan(share):
         return UNDEFINED
-    rounded_away = 0 < 100 * share < 0.5 * 10**-decimals
-    return (number(100 * share, 1) if rounded_away else fixed(100 * share, decimals)) + "%"
+    distance = 100 * min(share, 1 - share)
+    if 1e-9 < distance < 0.5 * 10**-decimals:
+        decimals = -math.floor(math.log10(distance))
+    return fixed(100 * share, decimals) + "%"
 
 
 def score(value: float | None, metric: str) -> str:
@@ -81,8 +83,8 @@ def listed(items: Iterable[str], conjunction: str = "and") -> str:
 
 
 def capital(text: str) -> str:
-    """Unlike `str.capitalize`, it leaves "SVM" as it is, and a leading k, which is a symbol."""
-    return text if text.startswith("k ") else text[:1].upper() + text[1:]
+    """Unlike `str.capitalize`, it leaves "SVM" as it is."""
+    return text[:1].upper() + text[1:]
 
 
 def _prefix(value: float) -> tuple[float, str]:

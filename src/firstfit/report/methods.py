@@ -87,7 +87,8 @@ class Methods:
         yield "All preprocessing was fitted on training rows only, and again within each fold."
 
     def _models(self) -> Iterator[str]:
-        yield f"We compared {'; '.join(map(self._family, self.tuning.families))}."
+        *others, last = map(self._family, self.tuning.families)
+        yield f"We compared {'; '.join(others)}; and {last}." if others else f"We fitted {last}."
         if self.tuning.objective.weighted:
             yield "Classes were weighted inversely to their frequency."
         if failed := sum(tuned.converged.count(False) for tuned in self.tuning.families.values()):
@@ -136,7 +137,7 @@ class Methods:
             yield (
                 f"The selected model, {model}, had a validation {METRIC_TITLES[metric]} of "
                 f"{formats.score(verdict.score.value, metric)}{f' (95% interval {bounds})' if bounds else ''}; "
-                f"{self._named(YARDSTICK_METHOD)}, which took no part in the selection, had "
+                f"as a yardstick outside the selection, {self._named(YARDSTICK_METHOD)}, had "
                 f"{formats.score(self.probes.yardstick.score.value, metric)}."
             )
         else:

@@ -30,7 +30,6 @@ def read_rows(path: Path) -> Iterator[dict[str, str]]:
 @dataclass(frozen=True)
 class ClassScores:
     label: str
-    training_rows: int
     rows: int
     recall: float
     precision: float
@@ -40,14 +39,13 @@ class ClassScores:
 def scores_by_class(dataset: Dataset, outputs: Outputs) -> list[ClassScores]:
     """In the labels' order. Of too many classes, those with most mistakes."""
     labels, truth = dataset.schema.labels, dataset.validation.y
-    trained, rows, called, hits = (
-        np.bincount(values, minlength=len(labels))
-        for values in (dataset.train.y, truth, outputs.values, truth[truth == outputs.values])
+    rows, called, hits = (
+        np.bincount(values, minlength=len(labels)) for values in (truth, outputs.values, truth[truth == outputs.values])
     )
     with np.errstate(invalid="ignore"):
         shares = np.transpose([hits / rows, hits / called, 2 * hits / (rows + called)])
     shown = np.sort(np.argsort(hits - rows, kind="stable")[:MOST_CLASSES])
-    return [ClassScores(labels[one], int(trained[one]), int(rows[one]), *shares[one]) for one in shown]
+    return [ClassScores(labels[one], int(rows[one]), *shares[one]) for one in shown]
 
 
 @dataclass(frozen=True)

@@ -104,7 +104,7 @@ def _others(verdict: Verdict, tuning: Tuning) -> Iterator[str]:
     endings = {
         "better": "scored better on these rows, but only cross-validation chooses, so that the score stays honest",
         "indistinguishable": "cannot be told apart from the recommended model on these rows",
-        "worse": "scored clearly worse than the recommended model",
+        "worse": "scored clearly worse",
         "untested": "could not be tested against the recommended model",
     }
     for standing, ending in endings.items():
