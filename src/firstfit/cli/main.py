@@ -111,7 +111,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"firstfit: error: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        print("firstfit: interrupted.", file=sys.stderr)
+        print("firstfit: interrupted. Repeat the command to resume.", file=sys.stderr)
         return EXIT_INTERRUPTED
 
 
