@@ -51,7 +51,7 @@ DATASETS = {
 def study(once, firstfit):
     def build(folder):
         write_tables(folder)
-        (folder / "study.yaml").write_text(yaml.safe_dump({"datasets": DATASETS}), encoding="utf-8")
+        (folder / "study.yaml").write_text(yaml.safe_dump({"datasets": DATASETS}, sort_keys=False), encoding="utf-8")
         firstfit("run", "--configfile", folder / "study.yaml", "--out", folder / "out")
 
     return once("hard to present", build) / "out"

@@ -106,6 +106,11 @@ def test_an_undefined_score_is_never_shown_as_a_number(study):
     assert not re.search(r"\b(nan|None|inf)\b", text)
 
 
+def test_a_baseline_is_not_said_to_rely_on_anything(study):
+    baseline = Results(study / "tiny").tuning.recommended == "baseline"
+    assert (baseline, read(study / "tiny/report.html").select("#reliance")) == (True, [])
+
+
 def test_provenance_has_each_inputs_digest_and_the_command(study, page):
     for name in ("train.csv", "validation.csv"):
         assert hashlib.sha256((study.parent / name).read_bytes()).hexdigest() in words(page)
@@ -141,7 +146,7 @@ def test_a_copy_without_logs_or_versions_gives_the_same_figures_and_exports(stud
     original, copy = study / "hostile", tmp_path / "hostile"
     shutil.copytree(original, copy, ignore=shutil.ignore_patterns("logs", "figures"))
     write_figures(Results(copy), copy / "figures")
-    for figure in (original / "figures").iterdir():
+    for figure in (original / "figures").glob("*.svg"):
         assert figure.read_bytes() == (copy / "figures" / figure.name).read_bytes()
     files = dataset_report(Results(copy), SETTINGS)
     assert files["ranking.tex"] == (original / "ranking.tex").read_text("utf-8")

@@ -36,7 +36,7 @@ def test_a_supported_gain_names_the_model_its_interval_and_its_equals():
     assert sentences(*study("knn", baseline=WORSE, svm_rbf=ALIKE)) == [
         "Use k nearest neighbours with k = 5.",
         "On 100 validation rows its error rate is 16.0% (95% interval 10.0% to 24.0%).",
-        "The baseline, which always predicts the most frequent class, scores 50.0%: "
+        "The baseline, which always predicts the most frequent class, scores 50.0%, so "
         "the gain is 34.0 percentage points (p < 0.001).",
         "Radial SVM (Nyström) cannot be told apart from the recommended model on these rows.",
     ]
@@ -45,7 +45,7 @@ def test_a_supported_gain_names_the_model_its_interval_and_its_equals():
 def test_a_squared_error_is_also_given_in_the_targets_units():
     text = " ".join(sentences(*study("knn", "mse", baseline=WORSE)))
     assert "a typical miss is 0.400" in text
-    assert "a cut of 68.0%" in text
+    assert "cuts that by 68.0%" in text
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import numpy as np
 
 from firstfit.arrays import Ints
 from firstfit.figures.drawing import Drawing, distinct, inches
-from firstfit.figures.style import PANEL, SHADES, panel
+from firstfit.figures.style import GREY, PANEL, SHADES, panel
 from firstfit.report import formats
 
 MOST_CLASSES = 30
@@ -45,6 +45,8 @@ def draw_confusion(truth: Ints, predicted: Ints, labels: Sequence[str]) -> Drawi
     axes.pcolor(edges, edges, shown, cmap=SHADES, vmin=-0.15, vmax=2.1, edgecolors="white", linewidth=0.8)
     for row, column in zip(*np.nonzero(counts), strict=True):
         axes.text(column, row, formats.compact(counts[row, column]), ha="center", va="center", fontsize=font)
+    for style in ("steps-pre", "steps-post"):
+        axes.plot(edges, edges, drawstyle=style, color=GREY, linewidth=0.6)
     slant = {"rotation": SLANT, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
     axes.set_xticks(range(size), names, **slant)
     axes.set_yticks(range(size), names)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,7 +14,7 @@ from firstfit.figures.style import BLUE, GREY, class_colour, panel
 from firstfit.report import formats
 from firstfit.scoring.outputs import Outputs
 
-MOST_SCORES = 1_000_000
+MOST_SCORES = 400_000
 MOST_NAMED = 4
 LINE_STYLES = ("-", "--", "-.", ":")
 LEAST_IN_BIN = 5
@@ -93,7 +93,7 @@ def _precision_recall(curves: dict[str, Thresholds], named: list[str], note: str
         axes.plot(curve.recall, curve.precision, drawstyle="steps-pre", label=label, **_line(name, named))
         if len(curves) == 1:
             axes.axhline(curve.precision[-1], linestyle=":", color=GREY, linewidth=0.9, label="Guessing")
-    _legend(axes, "lower left")
+    _legend(axes, "best")
     return Drawing("precision_recall", figure, f"Precision against recall for {formats.listed(named)}.", note)
 
 
@@ -130,7 +130,7 @@ def _unit_square(across: str, up: str) -> tuple[Figure, Axes]:
     return figure, axes
 
 
-def _line(name: str, named: list[str]) -> dict:
+def _line(name: str, named: list[str]) -> dict[str, Any]:
     if name not in named:
         return {"color": "#c4cbd2", "linewidth": 0.6, "zorder": 1}
     return {"color": class_colour(named.index(name)), "linestyle": LINE_STYLES[named.index(name)]}

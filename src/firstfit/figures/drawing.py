@@ -18,6 +18,8 @@ from firstfit.scoring.metrics import METRIC_TITLES
 
 # The viewer picks the font, so room is reckoned from a generous letter.
 LETTER_INCHES = 0.56 * FONT_POINTS / 72
+SHORT_TICK = 5
+"""So many letters fit in a panel's margins."""
 
 
 @dataclass(frozen=True)
@@ -72,12 +74,31 @@ def sample_note(shown: int, rows: int, kind: str = "validation") -> str:
 
 
 def number_axis(axis: Axis, label: str, *, percent: bool = False) -> None:
-    def written(value: float, _: int) -> str:
-        return f"{formats.short(100 * value, 6)}%" if percent else formats.compact(value, 10)
-
-    axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
-    axis.set_major_formatter(FuncFormatter(written))
+    """Call it once the data are drawn: long numbers get fewer ticks along the bottom, and more room at the left."""
+    locator = MaxNLocator(6, steps=[1, 2, 5, 10])
+    axis.set_major_locator(locator)
     axis.set_label_text(label)
+    low, high = axis.get_view_interval()
+    ticks = [tick for tick in locator() if low <= tick <= high] or [low]
+    compact, plain = (max(len(write(tick, 12)) for tick in ticks) for write in (formats.compact, formats.short))
+
+    def written(value: float, _: int | None = None) -> str:
+        if percent:
+            return f"{formats.short(100 * value, 6)}%"
+        return formats.compact(value, 12) if compact < plain else formats.short(value, 12)
+
+    axis.set_major_formatter(FuncFormatter(written))
+    longest = max(len(written(tick)) for tick in ticks)
+    if longest > SHORT_TICK and axis is axis.axes.xaxis:
+        locator.set_params(nbins=3)
+    elif longest > SHORT_TICK and axis.get_label_position() == "left":
+        _indent(axis.axes, LETTER_INCHES * (longest - SHORT_TICK))
+
+
+def _indent(axes: Axes, amount: float) -> None:
+    left, bottom, width, height = axes.get_position().bounds
+    share = amount * axes.figure.dpi / axes.figure.bbox.width
+    axes.set_position((left + share, bottom, width - share, height))
 
 
 def score_axis(axis: Axis, metric: str) -> None:

@@ -84,7 +84,7 @@ def draw_surface(surface: Surface, dataset: Dataset) -> Drawing:
             present = [labels[index] for index in np.unique(y)]
             axes.legend(axes.lines, present, loc="upper left", bbox_to_anchor=(1, 1), handlelength=1)
     else:
-        figure, axes = panel((4.7, 3.4), right=1)
+        figure, axes = panel((4.9, 3.4), right=1.2)
         _draw_heights(axes, grid, values, points, y, names[2])
     for axis, name in zip((axes.xaxis, axes.yaxis), names[:-1], strict=False):
         number_axis(axis, name)

@@ -1,11 +1,12 @@
 """checks.csv, grouped under headings, with what can overturn the verdict first."""
 
+import csv
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
 
+from firstfit.files import as_typed
 from firstfit.report.formats import capital
-from firstfit.report.tables import read_rows
 
 # These can make the verdict's score untrue of new rows. The others describe what was done about an oddity.
 GRAVE = {
@@ -42,8 +43,9 @@ class Check:
 def read_checks(folder: Path) -> list[Check]:
     titles = GRAVE | MILD
     messages: dict[str, list[str]] = {name: [] for name in titles}
-    for row in read_rows(folder / "checks.csv"):
-        messages.setdefault(row["check"], []).append(row["message"])
+    with (folder / "checks.csv").open(newline="", encoding="utf-8") as file:
+        for row in csv.DictReader(file):
+            messages.setdefault(row["check"], []).append(as_typed(row["message"]))
     return [
         Check(titles.get(name, capital(name.replace("_", " "))), name in GRAVE, *_without_repeats(found))
         for name, found in messages.items()

@@ -32,7 +32,7 @@ def short(value: float, digits: int = 3) -> str:
     """A number without padding, for settings and ticks: 1, 0.01, 10,000, ∞."""
     if math.isinf(value):
         return "∞" if value > 0 else f"{MINUS}∞"
-    return _signed(f"{value + 0:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e7 else f"{value + 0:.{digits}g}")
+    return _signed(f"{value + 0:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e7 else f"{value + 0:,.{digits}g}")
 
 
 def compact(value: float, digits: int = 3) -> str:

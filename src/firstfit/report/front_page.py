@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from firstfit.data.dataset import DESCRIPTION_FILE
-from firstfit.families.table import BASELINE
+from firstfit.families.table import BASELINE, FAMILY_NAMES
 from firstfit.files import read_json
 from firstfit.inference.verdict import Verdict
 from firstfit.report.checks import Check, read_checks
@@ -24,17 +24,11 @@ class Overview:
     metric_title: str
     verdict: Verdict
     sentences: list[str]
-    entries: dict[str, Entry]
-    """By family, simplest first."""
+    entries: dict[str, Entry | None]
+    """For every family that exists, simplest first. None for one that was not run."""
+    recommended: Entry
+    baseline: Entry
     checks: list[Check]
-
-    @property
-    def recommended(self) -> Entry:
-        return self.entries[self.verdict.recommended]
-
-    @property
-    def baseline(self) -> Entry:
-        return self.entries[BASELINE]
 
 
 def comparison(results: Path, datasets: list[str]) -> list[Overview]:
@@ -57,6 +51,8 @@ def _overview(folder: Path) -> Overview:
         METRIC_TITLES[verdict.metric],
         verdict,
         sentences(verdict, tuning),
-        {family: entries[family] for family in tuning.families},
+        {family: entries.get(family) for family in FAMILY_NAMES},
+        entries[verdict.recommended],
+        entries[BASELINE],
         read_checks(folder),
     )

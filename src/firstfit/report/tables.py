@@ -2,8 +2,11 @@
 
 import csv
 import heapq
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count, groupby
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -18,13 +21,6 @@ from firstfit.table import GAP, UNSEEN, Column, Schema
 MOST_CLASSES = 30
 MOST_WORST_ROWS = 8
 MOST_WEIGHTS = 10
-
-
-def read_rows(path: Path) -> Iterator[dict[str, str]]:
-    """The rows of a file that `write_csv` wrote, with text as it was typed."""
-    with path.open(newline="", encoding="utf-8") as file:
-        for row in csv.DictReader(file):
-            yield {key: as_typed(cell) if cell.startswith("'") else cell for key, cell in row.items()}
 
 
 @dataclass(frozen=True)
@@ -68,15 +64,22 @@ def worst_rows(dataset: Dataset, outputs: Outputs, columns: Sequence[Column]) ->
         known = truth < dataset.classes
         order = sizes = outputs.probabilities[np.arange(len(truth)), truth * known] * known
     wrong = np.flatnonzero(truth != predicted)
-    numbers = dataset.validation_row_numbers
+    rows = wrong[np.argsort(order[wrong], kind="stable")[:MOST_WORST_ROWS]]
 
-    def miss(row: int) -> Miss:
-        pair = (truth[row], predicted[row])
-        true, called = (labels[one] if labels else formats.short(one, 4) for one in pair)
-        size = _probability(sizes[row]) if labels else formats.short(sizes[row], 4)
-        return Miss(int(numbers[row]), true, called, size, [_value(dataset, one, row) for one in columns])
+    def miss(row: int, number: int) -> Miss:
+        if labels:
+            cells = [labels[truth[row]], labels[predicted[row]], _probability(sizes[row])]
+        else:
+            cells = [_to_the_scale_of(sizes[rows[0]], one[row]) for one in (truth, predicted, sizes)]
+        return Miss(number, cells[0], cells[1], cells[2], [_value(dataset, one, row) for one in columns])
 
-    return [miss(row) for row in wrong[np.argsort(order[wrong], kind="stable")[:MOST_WORST_ROWS]]]
+    return list(map(miss, rows, dataset.validation_row_numbers[rows].tolist()))
+
+
+def _to_the_scale_of(largest_miss: float, value: float) -> str:
+    """With enough decimals to show the misses, however large the target is beside them."""
+    decimals = 2 - math.floor(math.log10(abs(largest_miss)))
+    return formats.fixed(value, max(decimals, 0)) if abs(decimals) <= 9 else formats.number(value, 4)
 
 
 def telling_columns(schema: Schema, by_importance: Sequence[str], most: int = 2) -> list[Column]:
@@ -108,18 +111,19 @@ class LargestWeights:
 
 def largest_weights(folder: Path, preferred: Sequence[str]) -> LargestWeights | None:
     """Of the first of these families that is linear. The file is streamed: it can have millions of rows."""
-    heaps: dict[str, list[tuple[float, int, dict[str, str]]]] = {}
-    totals: dict[str, int] = {}
-    for index, row in enumerate(read_rows(folder / "weights.csv")):
-        if row["column"] != INTERCEPT:
-            heap = heaps.setdefault(row["family"], [])
-            push = heapq.heappush if len(heap) < MOST_WEIGHTS else heapq.heappushpop
-            push(heap, (abs(float(row["scaled_weight"] or 0)), -index, row))
-            totals[row["family"]] = totals.get(row["family"], 0) + 1
-    family = next((name for name in preferred if name in heaps), None)
-    if family is None:
-        return None
-    return LargestWeights(family, [row for *_, row in sorted(heaps[family], reverse=True)], totals[family])
+    with (folder / "weights.csv").open(newline="", encoding="utf-8") as file:
+        rows = csv.reader(file)
+        header = next(rows)
+        column, scaled = header.index("column"), header.index("scaled_weight")
+        found = {}
+        for family, own in groupby(rows, itemgetter(header.index("family"))):
+            counter = count()
+            terms = (row for row in own if row[column] != INTERCEPT)
+            counted = (row for row, _ in zip(terms, counter, strict=False))
+            largest = heapq.nlargest(MOST_WEIGHTS, counted, key=lambda row: abs(float(row[scaled] or 0)))
+            typed = [dict(zip(header, map(as_typed, row), strict=True)) for row in largest]
+            found[family] = LargestWeights(family, typed, next(counter))
+    return next((found[family] for family in preferred if family in found), None)
 
 
 def columns_by_fate(schema: Schema) -> dict[tuple[str, str], list[Column]]:

@@ -78,7 +78,7 @@ def _gain(verdict: Verdict, tuning: Tuning) -> Iterator[str]:
     comparison = verdict.comparisons[BASELINE]
     p = p_clause(formats.p_value(comparison.p_value))
     if verdict.gain_is_supported:
-        yield f"{baseline}: the gain is {_size_of_gain(verdict)} ({p})."
+        yield f"{baseline}, so {_size_of_gain(verdict)} ({p})."
     elif comparison.standing == "better":
         yield f"{baseline}, which is better ({p})."
     elif formats.is_defined(comparison.p_value):
@@ -89,10 +89,10 @@ def _gain(verdict: Verdict, tuning: Tuning) -> Iterator[str]:
 
 def _size_of_gain(verdict: Verdict) -> str:
     if verdict.metric in formats.RATES:
-        return f"{formats.percent(verdict.gain).removesuffix('%')} percentage points"
+        return f"the gain is {formats.percent(verdict.gain).removesuffix('%')} percentage points"
     if verdict.metric in ("auc", "r2"):
-        return formats.score(verdict.gain, verdict.metric)
-    return f"a cut of {formats.percent(verdict.gain / verdict.baseline.value)}"
+        return f"the gain is {formats.score(verdict.gain, verdict.metric)}"
+    return f"the model cuts that by {formats.percent(verdict.gain / verdict.baseline.value)}"
 
 
 def _others(verdict: Verdict, tuning: Tuning) -> Iterator[str]:
