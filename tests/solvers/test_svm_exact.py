@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklearn.datasets import make_classification
 from sklearn.svm import SVC
 
-from firstfit.solvers.kernels import Kernel
+from firstfit.solvers.kernels import Kernel, kernel_sums
 from firstfit.solvers.low_rank import kernel_factor, solve_factored
 from firstfit.solvers.svm_exact import ExactSolver
 from firstfit.solvers.svm_linear import solve_linear
@@ -130,6 +130,16 @@ def test_the_memory_budget_changes_no_bit_of_the_result(kind, columns):
     assert_optimal(kernel.matrix(x, x) @ roomy.betas[1] + roomy.intercepts[1], roomy.betas[1], 20.0 * y - 10)
     for found in tight:
         assert (found.betas == roomy.betas).all() and (found.intercepts == roomy.intercepts).all()
+
+
+def test_rows_left_out_of_a_long_descent_are_optimal_too_at_any_memory_budget():
+    x, y = make_classification(4500, 6, flip_y=0.2, random_state=0)
+    kernel, signed = Kernel("rbf", 0.2), 2.0 * y - 1
+    roomy, tight = (solve(x, signed, kernel, [100], memory_mb) for memory_mb in (200, 10))
+    margins = signed * (kernel_sums(x, x, [kernel], roomy.betas)[0] + roomy.intercepts[0])
+    assert margins[roomy.betas[0] != 0].max() < 1.002
+    assert margins[abs(roomy.betas[0]) < 100].min() > 0.998
+    assert (tight.betas == roomy.betas).all()
 
 
 def test_a_large_c_meets_the_conditions_in_float64_on_many_rows():

@@ -108,7 +108,7 @@ class KernelSvm(Family):
 
 def _exact_mb(rows: float, columns: int) -> float:
     """The cache of rows, all products if they are taken at once, and a low-rank factor with its copies."""
-    cache = min(Training.memory_mb * 2**20, 4 * rows * (rows + 24))
+    cache = min(Training.memory_mb * 2**20, 6 * rows * (rows + 24))
     products = 8 * min(rows, max(PRECOMPUTED_ROWS * (columns >= 100), columns)) ** 2
     return (cache + products + 8 * 7 * rows * (affordable_rank(int(rows)) + 64)) / 2**20
 

@@ -21,7 +21,7 @@ from numba.extending import is_jitted
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Sums may be reordered and fused, which lets loops vectorize. Infinity and NaN keep their meaning.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
+_FAST_MATH = {"reassoc", "contract", "nsz"}
 
 
 def compiled(function: Function) -> Function:
@@ -29,15 +29,16 @@ def compiled(function: Function) -> Function:
     # Numba names cache files after the function. With the digest in the name, jobs on different processors
     # never write the same file, and an edit to a callee in another module is noticed.
     function.__qualname__ += "_" + _digest(function)
+    decorate: Callable[[Function], Any] = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=_FAST_MATH)
     try:
-        return numba.njit(cache=True, **_OPTIONS)(function)
+        return decorate(function)
     except RuntimeError:  # None of Numba's own places is writable, as on some cluster nodes.
-        numba.config.CACHE_DIR = str(_private_folder())
-        return numba.njit(cache=True, **_OPTIONS)(function)
+        numba.config.CACHE_DIR = str(_private_folder())  # type: ignore[attr-defined]
+        return decorate(function)
 
 
 def _digest(function: Callable[..., Any]) -> str:
-    callees = sorted(value.__qualname__ for value in function.__globals__.values() if is_jitted(value))
+    callees = sorted(value.py_func.__qualname__ for value in function.__globals__.values() if is_jitted(value))
     source = Path(inspect.getfile(function)).read_bytes()
     return hashlib.sha256(_compiler() + source + " ".join(callees).encode()).hexdigest()[:12]
 
@@ -45,7 +46,7 @@ def _digest(function: Callable[..., Any]) -> str:
 @cache
 def _compiler() -> bytes:
     processor = binding.get_host_cpu_name() + binding.get_host_cpu_features().flatten()
-    return f"{processor} {numba.config.CPU_NAME} {numba.__version__}".encode() + Path(__file__).read_bytes()
+    return f"{processor} {os.environ.get('NUMBA_CPU_NAME')} {numba.__version__}".encode() + Path(__file__).read_bytes()
 
 
 def _private_folder() -> Path:

@@ -1,9 +1,8 @@
-"""The SVM's dual (see `smo`) for a rising sequence of C, by decomposition into working sets.
+"""The SVM's dual (see `smo`) on many rows, by decomposition into working sets.
 
 Each round copies the block of the worst violators into the processor's cache, optimizes it, and updates every
-residual from the rows that moved: Joachims (1999), "Making large-scale SVM learning practical". Each C starts
-from the solution for the last. Work is counted from the operations done, in about nanoseconds, so that a
-bound on it does not depend on the machine.
+residual from the rows that moved: Joachims (1999), "Making large-scale SVM learning practical". Work is
+counted from the operations done, in about nanoseconds, so that a bound on it does not depend on the machine.
 """
 
 from typing import NamedTuple
@@ -12,11 +11,10 @@ import numpy as np
 
 from firstfit.arrays import Floats, Ints
 from firstfit.solvers.compiled import compiled
-from firstfit.solvers.kernel_rows import KernelMatrix, RowCache, exact_sums, gather, subtract_rows
+from firstfit.solvers.kernel_rows import KernelMatrix, RowCache, gather, subtract_rows
 from firstfit.solvers.smo import LANES, LARGEST_BLOCK, optimize_block
 
 _BINS = 1024
-_FLOAT32_ROUNDING = 6e-8
 
 
 class Iterate(NamedTuple):
@@ -119,95 +117,25 @@ def _improve(
 
 
 @compiled
-def _descend(
+def descend(
     matrix: KernelMatrix, cache: RowCache, at: Iterate, tolerance: float, allowance: float, buffer: Floats
 ) -> float:
     """Bring the gap below `tolerance`. Return what is left of the allowance of work: negative on failure."""
-    kept, size, rounds = np.empty(0, np.int64), np.int64(LANES), 0
+    free: Ints = np.empty(0, np.int64)
+    moves = rounds = 0
     while allowance > 0:
         top, bottom = extremes(at)
         if top - bottom < tolerance:
             break
-        members = _working_set(at, top, bottom, kept, size)
+        # A row that enters costs a row of the kernel, so the set grows only if its members move. Free rows
+        # depend on each other, and zigzag unless they are optimized together.
+        wanted = max(min(2 * LANES, 1 + 1.5 * moves), 1.7 * len(free))
+        size = min(LARGEST_BLOCK, (int(wanted) + LANES - 1) // LANES * LANES)
+        kept = min(len(free), int(0.7 * size))
+        first = rounds * 7919 % (len(free) - kept + 1)  # A prime, so that all free rows get their turn.
+        members = _working_set(at, top, bottom, free[first : first + kept], size)
         gap = max(0.1 * (top - bottom), 0.7 * tolerance)
         free, moves, work = _improve(matrix, cache, at, members, (top + bottom) / 2, gap, buffer)
         allowance -= work
         rounds += 1
-        # A row that enters costs a row of the kernel, so the set grows only if its members move. Free rows
-        # depend on each other, and zigzag unless they are optimized together.
-        wanted = max(min(2 * LANES, 1.5 * moves), 1.7 * len(free))
-        size = min(LARGEST_BLOCK, (int(wanted) + LANES - 1) // LANES * LANES)
-        count = min(len(free), int(0.7 * size))
-        first = rounds * 7919 % (len(free) - count + 1)
-        kept = free[first : first + count]
     return allowance
-
-
-@compiled
-def _recompute(matrix: KernelMatrix, at: Iterate, tolerance: float) -> None:
-    """Recompute in float64 each residual in which the rounding of float32 rows could hide a violation."""
-    beta, residual, limit = at
-    spread = 0.0
-    for k in range(len(beta)):
-        spread += beta[k] * beta[k] * matrix.diagonal[k]
-    middle = intercept(at)
-    doubtful, count = np.empty(len(beta), np.int64), 0
-    for k in range(len(beta)):
-        noise = _FLOAT32_ROUNDING * np.sqrt(spread * matrix.diagonal[k])
-        if noise > tolerance / 2 and abs(residual[k] - middle) < tolerance + 4 * noise:
-            doubtful[count] = k
-            count += 1
-    sums = exact_sums(matrix, doubtful[:count], beta)
-    for i, k in enumerate(doubtful[:count]):
-        residual[k] = np.sign(limit[k]) - sums[i]
-
-
-@compiled
-def _raise_limits(at: Iterate, signed_weights: Floats, c: float) -> None:
-    """Go on to a larger C. Scaling beta with it keeps rows on their bounds, which pays if most are there."""
-    beta, residual, limit = at
-    bounded = support = 0
-    for k in range(len(beta)):
-        support += beta[k] != 0
-        bounded += beta[k] != 0 and beta[k] == limit[k]
-    ratio = c * signed_weights[0] / limit[0]
-    for k in range(len(beta)):
-        raised, y = c * signed_weights[k], np.sign(signed_weights[k])
-        if bounded > support / 2:
-            beta[k] = raised if beta[k] == limit[k] else beta[k] * ratio
-            residual[k] = y - (y - residual[k]) * ratio
-        limit[k] = raised
-
-
-@compiled
-def follow_path(
-    matrix: KernelMatrix,
-    cache: RowCache,
-    at: Iterate,
-    signed_weights: Floats,
-    cs: Floats,
-    tolerances: Floats,
-    allowances: Floats,
-    buffer: Floats,
-    betas: Floats,
-    intercepts: Floats,
-) -> int:
-    """Solve for each C into `betas` and `intercepts` until one needs more work than allowed. Return the count."""
-    for step in range(len(cs)):
-        _raise_limits(at, signed_weights, cs[step])
-        left, solved = allowances[step], False
-        for _ in range(5):
-            left = _descend(matrix, cache, at, tolerances[step], left, buffer)
-            if not left > 0:
-                break
-            _recompute(matrix, at, tolerances[step])
-            top, bottom = extremes(at)
-            solved = top - bottom < 1.5 * tolerances[step]
-            if solved:
-                break
-        if not solved:
-            return step
-        for k in range(len(at.beta)):
-            betas[step, k] = at.beta[k]
-        intercepts[step] = intercept(at)
-    return len(cs)

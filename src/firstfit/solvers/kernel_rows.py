@@ -3,7 +3,7 @@
 A row has the same bits whenever it is computed, so the cache's size changes no result.
 """
 
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
@@ -76,17 +76,35 @@ class RowCache(NamedTuple):
     last_used: Ints
     """For each slot, then the clock, then the count of slots filled."""
 
-    @classmethod
-    def within(cls, buffer: Floats, rows: int) -> Self:
-        slots = min(rows + BATCH, len(buffer) // rows) // 4 * 4
-        values = buffer[: slots * rows].reshape(slots, rows)
-        return cls(values, np.full(rows, -1), np.full(slots, -1), np.zeros(slots + 2, np.int64))
+
+@compiled
+def empty_cache(buffer: Floats, rows: int) -> RowCache:
+    slots = min(rows + BATCH, len(buffer) // rows) // 4 * 4
+    values = buffer[: slots * rows].reshape(slots, rows)
+    slot_of = np.empty(rows, np.int64)
+    for row in range(rows):
+        slot_of[row] = -1
+    return RowCache(values, slot_of, np.empty(slots, np.int64), np.zeros(slots + 2, np.int64))
 
 
 def cache_buffer(rows: int, memory_mb: float) -> Floats:
     """Memory for one cache after another, since touching fresh pages costs as much as filling them."""
     slots = min(rows + BATCH, max(BATCH, int(memory_mb * 2**20) // (4 * rows)))
     return np.empty(slots * rows, np.float32)
+
+
+@compiled
+def submatrix(matrix: KernelMatrix, rows: Ints) -> KernelMatrix:
+    """K[rows, rows], for a matrix whose products are not precomputed."""
+    width = matrix.left.shape[1]
+    left, diagonal = np.empty((len(rows), width)), np.empty(len(rows))
+    right = np.zeros((-(-len(rows) // _TILE), width, _TILE))
+    for i in range(len(rows)):
+        diagonal[i] = matrix.diagonal[rows[i]]
+        for j in range(width):
+            left[i, j] = matrix.left[rows[i], j]
+            right[i // _TILE, j, i % _TILE] = matrix.right[rows[i] // _TILE, j, rows[i] % _TILE]
+    return KernelMatrix(left, right, matrix.sparse, matrix.gamma, matrix.coef0, matrix.degree, diagonal)
 
 
 @compiled

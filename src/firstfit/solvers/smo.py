@@ -24,7 +24,7 @@ _MOST_MAGNIFICATION = 1e4
 
 
 @compiled
-def _key(value: float, index: int) -> int:
+def _key(value: float, index: int) -> np.int32:
     """An integer that orders like the float32 `value`, with `index` in its last bits.
 
     A maximum of integers vectorizes, where a search for the place of a maximum does not.
@@ -55,13 +55,13 @@ def _take_steps(
     for k in range(len(beta), size):
         no_rise[k] = no_fall[k] = _BARRED
 
-    i, j, change = 0, 0, np.float32(0)
+    i, j, change = np.int32(0), np.int32(0), np.float32(0)
     for steps in range(most + 1):
         best = np.int32(-(2**31))
         for k in range(size):
             residual[k] -= change * (block[i, k] - block[j, k])
             best = max(best, _key(residual[k] - no_rise[k], k))
-        i = best & _INDEX
+        i = np.int32(best & _INDEX)
         if steps == most or no_rise[i]:
             return steps
         top, own = residual[i], diagonal[i]
@@ -73,16 +73,16 @@ def _take_steps(
             gain = slope * slope / abs(own + diagonal[k] - np.float32(2) * block[i, k])
             best = max(best, np.int32((np.float32(gain).view(np.int32) & ~_INDEX) | k))
             widest = max(widest, np.float32(slope).view(np.int32))
-        j = best & _INDEX
+        j = np.int32(best & _INDEX)
         if np.int32(widest).view(np.float32) < gap or best <= _INDEX or no_fall[j]:
             return steps
 
         step = (top - residual[j]) / abs(own + diagonal[j] - 2.0 * block[i, j])
         step = min(step, min(max(limit[i], 0.0) - beta[i], beta[j] - min(limit[j], 0.0)))
         beta[i], beta[j] = _moved(beta[i], step, limit[i]), _moved(beta[j], -step, limit[j])
-        for k in (i, j):
-            no_rise[k] = 0 if beta[k] < max(limit[k], 0.0) else _BARRED
-            no_fall[k] = 0 if beta[k] > min(limit[k], 0.0) else _BARRED
+        for row in (i, j):
+            no_rise[row] = 0 if beta[row] < max(limit[row], 0.0) else _BARRED
+            no_fall[row] = 0 if beta[row] > min(limit[row], 0.0) else _BARRED
         change = np.float32(step)
     return most
 

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from firstfit.arrays import Floats
-from firstfit.solvers.decomposition import Iterate, follow_path
-from firstfit.solvers.kernel_rows import KernelMatrix, RowCache, cache_buffer, operands
+from firstfit.solvers.decomposition import Iterate
+from firstfit.solvers.kernel_rows import KernelMatrix, cache_buffer, empty_cache, operands
 from firstfit.solvers.kernels import Kernel
 from firstfit.solvers.low_rank import kernel_factor, solve_factored
 from firstfit.solvers.smo import LARGEST_BLOCK
+from firstfit.solvers.svm_path import MOST_ACTIVE, follow_path
 from firstfit.solvers.svm_problem import LARGEST_KERNEL_VALUE, Solutions, affordable_rank
 
 TOLERANCE = 1e-3
@@ -21,7 +22,8 @@ class ExactSolver:
     """Solves problems of up to `rows` rows, one after another in the same memory."""
 
     def __init__(self, rows: int, memory_mb: float) -> None:
-        self._cache = cache_buffer(rows, memory_mb)
+        self._cache = cache_buffer(rows, 0.7 * memory_mb)
+        self._spare = cache_buffer(math.ceil(MOST_ACTIVE * rows), 0.3 * memory_mb)
         self._block = np.empty(LARGEST_BLOCK**2, np.float32)
 
     def solve(self, x: Floats, signed_weights: Floats, grids: Sequence[tuple[Kernel, Floats]]) -> Iterator[Solutions]:
@@ -44,7 +46,7 @@ class ExactSolver:
         cs, places = _ladder(wanted.tolist(), typical)
         tolerances = _tolerances(cs, typical, rows)
         found = Solutions.unsolved(len(cs), rows)
-        cache = RowCache.within(self._cache, rows)
+        cache = empty_cache(self._cache, rows)
         at = Iterate(np.zeros(rows), np.sign(signed_weights), cs[0] * signed_weights)
 
         def follow(first: int, allowances: Floats) -> int:
@@ -52,7 +54,7 @@ class ExactSolver:
                 return first
             rest = slice(first, None)
             problem = (matrix, cache, at, signed_weights, cs[rest], tolerances[rest], allowances[rest])
-            count = follow_path(*problem, self._block, found.betas[rest], found.intercepts[rest])
+            count = follow_path(*problem, self._block, self._spare, found.betas[rest], found.intercepts[rest])
             found.converged[first : first + count] = True
             return first + count
 

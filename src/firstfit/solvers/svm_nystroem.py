@@ -119,7 +119,7 @@ class _Curvature:
 
     def __init__(self, problem: _Problem) -> None:
         self._problem = problem
-        self._rows = np.empty(0, np.intp)
+        self._rows: Ints = np.empty(0, np.intp)
         self._scatter = np.zeros_like(problem.penalty)
         self._added = np.zeros(len(problem.penalty))
 
@@ -185,8 +185,8 @@ def _line_search(margins: Floats, change: Floats, costs: Floats, slope: float, c
     low, high, step = 0.0, np.inf, 1.0
     for _ in range(40):
         pulls = _pull(margins + step * change)
-        rise = slope + step * curvature - weighted @ pulls
-        bend = curvature + weighted @ (change * ((pulls > 0) & (pulls < 1))) / (2 * _ROUNDED)
+        rise = slope + step * curvature - float(weighted @ pulls)
+        bend = curvature + float(weighted @ (change * ((pulls > 0) & (pulls < 1)))) / (2 * _ROUNDED)
         if abs(rise) <= 0.01 * step * bend:
             break
         low, high = (step, high) if rise < 0 else (low, step)
