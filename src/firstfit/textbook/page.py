@@ -48,6 +48,7 @@ def _to_html(text: str, figure: Callable[[str, str, Markup], str]) -> Markup:
         return str(figure(Path(token.attrs["src"]).name, token.content, caption))
 
     markdown.add_render_rule("image", image)
-    html = LONE_FIGURE.sub(r"\1", markdown.render(text))
+    # A symbol stays on one line with its value.
+    html = LONE_FIGURE.sub(r"\1", markdown.render(text.replace("$ = ", "$&nbsp;=&nbsp;")))
     table = r'<div class="table"><p class="caption">\1</p><div class="scroll">\2</div></div>'
     return Markup(CAPTIONED_TABLE.sub(table, html).replace('style="text-align:right"', 'class="r"'))

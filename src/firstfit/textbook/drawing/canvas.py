@@ -84,6 +84,12 @@ def regions(axes: Axes, steps: Floats, decisions: Array) -> None:
     """`steps` is (2, n). `decisions` holds classes, or numbers that are positive for class 1."""
     margin = decisions if decisions.dtype.kind == "f" else None
     draw_regions(axes, steps[0], steps[1], (decisions > 0).astype(int), margin)
+    frame(axes, steps)
+
+
+def frame(axes: Axes, steps: Floats) -> None:
+    """Show just the part of the plane that was predicted."""
+    axes.set(xlim=steps[0, [0, -1]], ylim=steps[1, [0, -1]])
     axes.spines[:].set_visible(True)
 
 

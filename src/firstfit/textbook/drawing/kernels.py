@@ -42,7 +42,8 @@ def kernel_regions(topics: Topics) -> Figure:
                 axes, f"{KERNEL_TITLES[name]}, C = {short(row['C'])}\nvalidation {percent(row['validation_error'], 2)}"
             )
         for axes in own[len(kernel["drawn"]) :]:
-            axes.set(xlim=data["axes"][0, [0, -1]], ylim=data["axes"][1, [0, -1]])
+            canvas.frame(axes, data["axes"])
+            title(axes, "No further C in this grid")
     legend(figure, key("the SVM's boundary"), key("Bayes boundary", **BAYES_LINE))
     return figure
 

@@ -84,7 +84,7 @@ def _probabilities(axes: Axes, steps: Floats, probabilities: Floats) -> ContourS
     levels = np.linspace(0, 1, 11)
     filled = axes.contourf(*steps, probabilities.clip(1e-9, 1 - 1e-9), levels=levels, cmap=PROBABILITIES)
     boundary(axes, steps, probabilities, 0.5)
-    axes.spines[:].set_visible(True)
+    canvas.frame(axes, steps)
     return filled
 
 

@@ -39,7 +39,8 @@ def widest_margin(topics: Topics) -> Figure:
     for row, whole, alone in zip(fits.table, all_axes[::2], all_axes[1::2], strict=True):
         x, y, refit = (fits.arrays[f"{row['margin']}_{name}"] for name in ("x", "y", "refit"))
         _margin(whole, _line(row), blobs.arrays["x"], x)
-        canvas.points(whole, blobs.arrays["x"], blobs.arrays["y"])
+        # Of a large dataset only a sample is drawn, and it may lack the support vectors.
+        canvas.points(whole, np.vstack([blobs.arrays["x"], x]), np.append(blobs.arrays["y"], y))
         _margin(alone, refit, blobs.arrays["x"], x)
         canvas.points(alone, x, y)
         name = "Maximal margin" if row["margin"] == "hard" else f"Soft margin, C = {short(row['C'])}"

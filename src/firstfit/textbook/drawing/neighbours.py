@@ -48,7 +48,7 @@ def fresh_boundaries(topics: Topics) -> Figure:
         )
         for classes, colour in zip(sets, PALETTE, strict=False):
             boundary(axes, data["axes"], classes, 0.5, color=colour, linewidth=0.7)
-        axes.spines[:].set_visible(True)
+        canvas.frame(axes, data["axes"])
         title(axes, model["model"])
     legend(figure, *(key(f"set {place + 1}", color=PALETTE[place]) for place in range(fits.numbers["drawn_sets"])))
     return figure

@@ -32,6 +32,7 @@ def counting_mistakes(study: Study) -> Topic:
         {
             "exact": is_exact(len(x)),
             "angle": abs(angles[0]),
+            "disagreement": np.mean(wrong[0] != wrong[1]),
             "tied_angles": [np.abs(angles).min(), np.abs(angles).max()],
             "tied_validation_errors": [min(rival_errors), max(rival_errors)],
             "nudge": NUDGE,
