@@ -10,7 +10,7 @@ rule generate:
         "<results>/{dataset}/data/validation.csv",
     log:
         "<results>/{dataset}/logs/generate.log",
-    localrule: True
+    localrule: needs.may_read_here(*run.datasets)
     conda:
         ENVIRONMENT
     resources:

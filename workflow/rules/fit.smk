@@ -10,6 +10,7 @@ rule fit:
         "<results>/{dataset}/fits/{family}/{part}.npz",
     log:
         "<results>/{dataset}/logs/fit-{family}-{part}.log",
+    priority: needs.longest_first
     conda:
         ENVIRONMENT
     resources:

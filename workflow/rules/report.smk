@@ -1,4 +1,4 @@
-"""Figures and pages. They read results and fit nothing."""
+# Figures and pages. They read results and fit nothing.
 
 
 FINDINGS = [
@@ -49,7 +49,7 @@ rule dataset_report:
         methods="<results>/{dataset}/methods.md",
     log:
         "<results>/{dataset}/logs/dataset_report.log",
-    localrule: True
+    localrule: needs.may_read_here(*run.datasets)
     conda:
         ENVIRONMENT
     resources:

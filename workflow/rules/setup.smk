@@ -1,5 +1,6 @@
 """Validate the configuration, and name what all rules share."""
 
+import os
 import re
 from pathlib import Path
 
@@ -27,13 +28,16 @@ with stopping_on_input_errors():
 
 run = Run(configuration, RESULTS, lambda dataset: checkpoints.normalize.get(dataset=dataset))
 recipes = Recipes(run, writable=workflow.is_main_process)
-needs = Needs(run)
 # Only a cluster's profile says how many jobs to submit at once.
 ON_CLUSTER = workflow.nodes is not None
-lifecycle = Lifecycle(run, ON_CLUSTER)
+needs = Needs(run, ON_CLUSTER)
+lifecycle = Lifecycle(run, needs)
 
 if workflow.is_main_process and not (IMPORTED or ON_CLUSTER or "mem_mb" in workflow.global_resources):
     workflow.register_resource("mem_mb", machine_memory_mb())
+if workflow.remote_exec:
+    # A node may have no home folder to write to, and the job step's own Snakemake insists on a cache.
+    os.environ["XDG_CACHE_HOME"] = os.path.abspath(".snakemake/cache")
 
 HAS_TEXTBOOK = has_textbook(configuration)
 ROOT = Path(str(workflow.current_basedir)).parents[1]

@@ -14,6 +14,7 @@ from firstfit.config.load import load_configuration, to_yaml
 from firstfit.errors import InputError
 from firstfit.files import read_json, replace_text, to_json
 from firstfit.job import EXIT_INPUT_ERROR, STAGING_SUFFIX, out_of_room
+from firstfit.pipeline.needs import Needs
 from firstfit.pipeline.rehearsal import rehearse
 from firstfit.pipeline.run import Run
 from firstfit.pipeline.software import software_versions
@@ -61,14 +62,14 @@ def lock(results: Path) -> BaseFileLock:
 @dataclass(frozen=True)
 class Lifecycle:
     run: Run
-    on_cluster: bool
+    needs: Needs
     _refused: dict[str, Failure] = field(default_factory=dict)
 
     def begin(self, outputs: Collection[str]) -> Collection[str]:
         """Called before the first job, with the files about to be made. Gives the datasets whose jobs must not run."""
         coming = set(map(Path, outputs))
         for dataset in self.run.datasets:
-            if error := rehearse(self.run, dataset, coming, self.on_cluster):
+            if error := rehearse(self.run, dataset, coming, self.needs.may_read_here(dataset)):
                 self._refused[dataset] = (EXIT_INPUT_ERROR, str(error))
         if len(self._refused) == len(self.run.datasets):
             stop(dict.fromkeys(why for _, why in self._refused.values()))

@@ -8,13 +8,10 @@ from firstfit.data.encoder import Encoder
 from firstfit.data.normalization import OUTLINE_FILE, Outline, outline_of
 from firstfit.errors import InputError
 from firstfit.fitting.plan import make_plan
-from firstfit.pipeline.needs import reading_cost
 from firstfit.pipeline.run import PLANNING_KEYS, Run
 
-LOGIN_NODE_MB = 1000
 
-
-def rehearse(run: Run, dataset: str, coming: Collection[Path], on_cluster: bool) -> InputError | None:
+def rehearse(run: Run, dataset: str, coming: Collection[Path], may_read: bool) -> InputError | None:
     """The error that the dataset's jobs would end in, if it has results to lose or a table that is missing."""
     folder = run.results / dataset
     tables = [Path(path) for path in run.own_tables(dataset)]
@@ -22,7 +19,7 @@ def rehearse(run: Run, dataset: str, coming: Collection[Path], on_cluster: bool)
         return None
     try:
         if folder / DESCRIPTION_FILE in coming and not any(folder / "data" in path.parents for path in coming):
-            if on_cluster and reading_cost(run, dataset).memory_mb > LOGIN_NODE_MB:
+            if not may_read:
                 return None
             from firstfit.data.prepare import prepare
 

@@ -9,9 +9,9 @@ import pyarrow as pa
 from bs4.dammit import UnicodeDammit
 
 from firstfit.errors import InputError
+from firstfit.reading.compression import compression_of
 from firstfit.reading.size import check_bytes, check_shape
 
-_COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh9": "bz2", b"\x28\xb5\x2f\xfd": "zstd"}
 _CHUNK_BYTES = 2**20
 _SAMPLE_LINES = 60
 _SAMPLE_CHARACTERS = 8_000
@@ -20,8 +20,7 @@ _SAMPLE_CHARACTERS = 8_000
 def open_bytes(path: Path) -> pa.NativeFile:
     with path.open("rb") as file:
         start = file.read(4)
-    compression = next((name for magic, name in _COMPRESSIONS.items() if start.startswith(magic)), None)
-    return pa.input_stream(str(path), compression=compression)
+    return pa.input_stream(str(path), compression=compression_of(start))
 
 
 def read_start(path: Path, encoding: str, characters: int) -> str:
