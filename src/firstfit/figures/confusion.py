@@ -47,12 +47,14 @@ def draw_confusion(truth: Ints, predicted: Ints, labels: Sequence[str]) -> Drawi
         axes.text(column, row, formats.compact(counts[row, column]), ha="center", va="center", fontsize=font)
     for style in ("steps-pre", "steps-post"):
         axes.plot(edges, edges, drawstyle=style, color=GREY, linewidth=0.6)
-    slant = {"rotation": SLANT, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
-    axes.set_xticks(range(size), names, **slant)
+    slant, anchor = (SLANT, "right") if slanted else (0, "center")
+    axes.set_xticks(range(size), names, rotation=slant, ha=anchor, rotation_mode="anchor")
     axes.set_yticks(range(size), names)
     axes.set(xlabel="Predicted class", ylabel="True class", xlim=edges[[0, -1]], ylim=edges[[-1, 0]])
     axes.spines[:].set(visible=True, color="#c4cbd2")
     axes.tick_params(length=0)
     alt = f"Confusion matrix: {(truth == predicted).sum():,} of {len(truth):,} validation rows are predicted rightly."
-    note = f"The {size - 1} classes with most mistakes are shown apart." if size < len(labels) else ""
-    return Drawing("confusion", figure, alt, note)
+    note = (
+        f"The {size - 1} classes with most mistakes are shown apart; the last cell includes mistakes among the others."
+    )
+    return Drawing("confusion", figure, alt, note if size < len(labels) else "")

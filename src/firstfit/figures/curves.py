@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -31,7 +31,7 @@ class Thresholds:
     def of(cls, scores: Floats, positive: Bools) -> Self:
         order = np.argsort(-scores)
         last_of_ties = np.flatnonzero(np.append(scores[order][1:] != scores[order][:-1], True))
-        hits = np.cumsum(positive[order])[last_of_ties]
+        hits = np.cumsum(positive[order].astype(int))[last_of_ties]
         return cls(hits, last_of_ties + 1 - hits)
 
     @property
@@ -136,7 +136,7 @@ def _line(name: str, named: list[str]) -> dict[str, Any]:
     return {"color": class_colour(named.index(name)), "linestyle": LINE_STYLES[named.index(name)]}
 
 
-def _legend(axes: Axes, place: str) -> None:
+def _legend(axes: Axes, place: Literal["lower right", "best"]) -> None:
     # Given outright, since Matplotlib passes over a label that starts with an underscore.
     lines = [line for line in axes.lines if not str(line.get_label()).startswith("_child")]
     labels = [str(line.get_label()) for line in lines]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from firstfit.diagnostics.probes import Probes
+from firstfit.families.table import BASELINE
 from firstfit.figures.confusion import draw_confusion
 from firstfit.figures.curves import draw_calibration, draw_curves
 from firstfit.figures.drawing import Drawing
@@ -43,5 +44,5 @@ def _drawings(results: Results) -> Iterator[Drawing]:
         yield draw_importance(probes.importance, tuning.objective.metric, len(truth))
     if probes.learning_curve:
         yield draw_learning_curve(probes.learning_curve, tuning.objective.metric, len(truth))
-    if probes.surface:
+    if probes.surface and tuning.recommended != BASELINE:
         yield draw_surface(probes.surface, dataset)

@@ -89,7 +89,8 @@ def draw_surface(surface: Surface, dataset: Dataset) -> Drawing:
     for axis, name in zip((axes.xaxis, axes.yaxis), names[:-1], strict=False):
         number_axis(axis, name)
     alt = f"What the model predicts across {formats.listed(surface.names)}, with the training rows."
-    return Drawing("regions", figure, alt, sample_note(len(rows), len(dataset.train), "training"))
+    unnamed = " There are too many classes to name them all." if len(labels) > MOST_IN_LEGEND else ""
+    return Drawing("regions", figure, alt, sample_note(len(rows), len(dataset.train), "training") + unnamed)
 
 
 def _draw_line(axes: Axes, xs: Floats, values: Array, points: Floats, y: Array, labels: list[str], target: str) -> None:
@@ -102,7 +103,7 @@ def _draw_line(axes: Axes, xs: Floats, values: Array, points: Floats, y: Array, 
 
 
 def _draw_heights(axes: Axes, grid: list[Floats], values: Floats, points: Floats, y: Floats, target: str) -> None:
-    dots = axes.scatter(*points.T, 12, y, cmap=SHADES, edgecolors=INK, linewidths=0.3, zorder=2)
+    dots = axes.scatter(points[:, 0], points[:, 1], 12, y, cmap=SHADES, edgecolors=INK, linewidths=0.3, zorder=2)
     axes.contourf(*grid, values, 12, cmap=SHADES, norm=dots.norm, zorder=0)
     bar = axes.figure.colorbar(dots, axes.inset_axes((1.04, 0, 0.045, 1)))
     number_axis(bar.ax.yaxis, target)

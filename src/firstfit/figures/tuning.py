@@ -70,8 +70,8 @@ def _curve(sweep: Sweep, rows: list[dict[str, str]]) -> Figure:
         ("train", "Training", GREY, ":"),
     ):
         scores = {float(row[parameter]): float(row["value"] or "nan") for row in rows if row["split"] == split}
-        weight = {"linewidth": 1.8, "zorder": 3} if split == "cv" else {"linewidth": 1.1}
-        axes.plot([scores[value] for value in values], style, color=colour, label=label, **weight)
+        width, layer = (1.8, 3) if split == "cv" else (1.1, 2)
+        axes.plot([scores[value] for value in values], style, color=colour, label=label, linewidth=width, zorder=layer)
     places = np.array([values.index(setting[parameter]) for setting in tuned.settings])
     failed = ~np.array(tuned.converged)
     axes.plot(places[failed], np.array(tuned.cv)[failed], "x", color=INK, markersize=6, zorder=4)

@@ -143,7 +143,7 @@ class Methods:
         else:
             yield f"The selected model was {model}; its validation {METRIC_TITLES[metric]} could not be computed."
         if not verdict.gain_is_supported:
-            yield "There was no evidence that it gains over the baseline."
+            yield "There was no evidence that the selected model gains over the baseline."
         if self.settings["refit"]:
             yield "After scoring, the stored models were fitted again on all rows."
 

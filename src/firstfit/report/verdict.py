@@ -107,6 +107,6 @@ def _others(verdict: Verdict, tuning: Tuning) -> Iterator[str]:
         "worse": "scored clearly worse",
         "untested": "could not be tested against the recommended model",
     }
-    for standing, ending in endings.items():
-        if standing in groups:
-            yield f"{formats.capital(formats.listed(groups[standing]))} {ending}."
+    for group, ending in endings.items():
+        if group in groups:
+            yield f"{formats.capital(formats.listed(groups[group]))} {ending}."
