@@ -158,6 +158,13 @@ def test_a_hopeless_fit_ends_unconverged():
     assert not solve(x, signed, Kernel("poly", 1.0, 4, 1.0), [1, 1e6]).converged.any()
 
 
+def test_a_radial_kernel_whose_distances_are_lost_to_rounding_is_unconverged():
+    random = np.random.default_rng(0)
+    x, signed = random.normal(0, 1e9, (50, 2)), random.choice([-1.0, 1.0], 50)
+    assert not solve(x, signed, Kernel("rbf", 1.0), [1]).converged.any()
+    assert solve(x, signed, Kernel("rbf", 1e-18), [1]).converged.all()
+
+
 def test_a_polynomial_kernel_factors_with_one_column_for_each_monomial():
     x, kernel = np.random.default_rng(0).normal(size=(400, 6)), Kernel("poly", 0.5, 3, 1.0)
     factor = kernel_factor(kernel, x, 100)

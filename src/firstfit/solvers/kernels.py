@@ -100,7 +100,7 @@ def kernel_sums(x: Floats, points: Floats, kernels: Sequence[Kernel], coefficien
     weights = [coefficients[places].reshape(len(places) * each, len(points)) for places in groups.values()]
     totals = [np.zeros((len(own), len(x))) for own in weights]
     scratch = np.empty(_TILE_ROWS * _TILE_POINTS)
-    for rows, columns, products in product_tiles(kernels[0], x, points):
+    for rows, columns, products in _product_tiles(kernels[0], x, points):
         values = scratch[: products.size].reshape(products.shape)
         for kernel, own, total in zip(groups, weights, totals, strict=True):
             total[:, rows] += own[:, columns] @ kernel.finish(products, out=values).T
@@ -110,7 +110,7 @@ def kernel_sums(x: Floats, points: Floats, kernels: Sequence[Kernel], coefficien
     return sums
 
 
-def product_tiles(kernel: Kernel, x: Floats, points: Floats) -> Iterator[tuple[slice, slice, Floats]]:
+def _product_tiles(kernel: Kernel, x: Floats, points: Floats) -> Iterator[tuple[slice, slice, Floats]]:
     """Tiles of what `Kernel.finish` takes, with their rows and points. Each overwrites the last."""
     origin = kernel.origin(points)
     right = kernel.right(points, origin)

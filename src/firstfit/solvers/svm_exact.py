@@ -12,7 +12,7 @@ from firstfit.solvers.kernels import Kernel
 from firstfit.solvers.low_rank import kernel_factor, solve_factored
 from firstfit.solvers.smo import LARGEST_BLOCK
 from firstfit.solvers.svm_path import MOST_ACTIVE, follow_path
-from firstfit.solvers.svm_problem import LARGEST_KERNEL_VALUE, Solutions, affordable_rank
+from firstfit.solvers.svm_problem import Solutions, affordable_rank, is_computable
 
 TOLERANCE = 1e-3
 _LARGEST_IN_FLOAT32 = 1e25
@@ -30,18 +30,17 @@ class ExactSolver:
         """For each kernel, all of one kind, the solutions at its values of C."""
         products = operands(grids[0][0], x)
         for kernel, cs in grids:
-            with np.errstate(over="ignore", invalid="ignore"):
+            if is_computable(kernel, x):
                 degree = 0 if kernel.kind == "rbf" else kernel.degree
                 matrix = KernelMatrix(*products, kernel.gamma, kernel.coef0, degree, kernel.diagonal(x))
-                solutions = self._solve(kernel, x, matrix, signed_weights, cs)
-            yield solutions
+                yield self._solve(kernel, x, matrix, signed_weights, cs)
+            else:
+                yield Solutions.unsolved(len(cs), len(x))
 
     def _solve(
         self, kernel: Kernel, x: Floats, matrix: KernelMatrix, signed_weights: Floats, wanted: Floats
     ) -> Solutions:
         rows, largest = len(x), matrix.diagonal.max()
-        if not largest < LARGEST_KERNEL_VALUE:
-            return Solutions.unsolved(len(wanted), rows)
         typical = float(np.partition(matrix.diagonal, rows // 2)[rows // 2]) or largest or 1.0
         cs, places = _ladder(wanted.tolist(), typical)
         tolerances = _tolerances(cs, typical, rows)

@@ -11,9 +11,8 @@ from typing import Self
 import numpy as np
 
 from firstfit.arrays import Bools, Floats, Ints
+from firstfit.solvers.kernels import Kernel
 
-LARGEST_KERNEL_VALUE = 1e100
-"""A kernel with larger values is not solved: sums of their squares could overflow."""
 PRECOMPUTED_ROWS = 4096
 """Up to this many rows, the products of a table with many dense columns are all taken at once."""
 
@@ -37,6 +36,15 @@ class Solutions:
     def put(self, places: Ints | list[int], found: "Solutions") -> None:
         self.betas[places], self.intercepts[places] = found.betas, found.intercepts
         self.converged[places] = found.converged
+
+
+def is_computable(kernel: Kernel, x: Floats) -> bool:
+    """False if float64 cannot hold the kernel: a polynomial overflows, or rounding swamps short distances."""
+    with np.errstate(over="ignore"):
+        if kernel.kind != "rbf":
+            return bool(kernel.diagonal(x).max() < 1e100)
+        spans = np.ptp(x, axis=0)
+        return bool(kernel.gamma * (spans @ spans) < 1e13)
 
 
 def is_wide(rows: float, columns: int) -> bool:
