@@ -1,7 +1,7 @@
 """Which sweeps a dataset gets, and how each is cut into jobs."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from firstfit.data.normalization import FINAL, Outline, fold_name
@@ -10,6 +10,7 @@ from firstfit.families.family import Family, Shape
 from firstfit.families.table import BASELINE, FAMILY_NAMES, family_named
 from firstfit.fitting.grid import Grid, expand_grid
 from firstfit.fitting.objective import Objective, settle_objective
+from firstfit.limits import MIN_TRAINING_ROWS
 
 # A job costs about half a second to start, and a cluster's about fifteen.
 SPLIT_BY_FOLD_SECONDS = 3
@@ -79,7 +80,10 @@ def _families(outline: Outline, models: Mapping[str, Any] | None) -> dict[str, A
 def _parts(family: Family, grid: Grid, shape: Shape, folds: int) -> list[Part]:
     fits = [FINAL, *map(fold_name, range(1, folds + 1))]
     everything = list(range(len(grid.settings)))
-    seconds = family.cost(shape, grid.settings, grid.options).seconds
+    # What even the smallest table costs, such as loading compiled code, each job pays anew: splitting cannot share it.
+    smallest = replace(shape, rows=max(MIN_TRAINING_ROWS, shape.classes), columns=1)
+    whole, fixed = (family.cost(size, grid.settings, grid.options).seconds for size in (shape, smallest))
+    seconds = whole - fixed
     if seconds * len(fits) < SPLIT_BY_FOLD_SECONDS:
         return [Part("all", fits, everything)]
     if seconds < SPLIT_BY_SETTING_SECONDS:
