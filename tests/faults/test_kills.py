@@ -5,13 +5,13 @@ import random
 import signal
 import time
 
-# Loaded by every Python process of a run. It kills them all just as a job moves one of its outputs into place.
+# Loaded by every Python process of a run. It kills just as a job moves one of its outputs into place.
 KILL_AT_OUTPUT = """
 import os, signal, sys
 
 def watch(event, arguments):
     if event == "os.rename" and os.path.basename(arguments[1]) == {name!r}:
-        os.killpg(0, signal.SIGKILL)
+        os.kill({victim}, signal.SIGKILL)
 
 sys.addaudithook(watch)
 """
@@ -19,10 +19,11 @@ sys.addaudithook(watch)
 KILLS = [(os.killpg, signal.SIGKILL), (os.kill, signal.SIGKILL), (os.killpg, signal.SIGINT), (os.kill, signal.SIGINT)]
 
 
-def kill_at_output(study, name):
-    (study.config.parent / "sitecustomize.py").write_text(KILL_AT_OUTPUT.format(name=name))
+def kill_at_output(study, name, job_alone=False):
+    hook = KILL_AT_OUTPUT.format(name=name, victim="os.getpid()" if job_alone else 0)
+    (study.config.parent / "sitecustomize.py").write_text(hook)
     path = os.pathsep.join(filter(None, [str(study.config.parent), os.environ.get("PYTHONPATH")]))
-    study.run(-signal.SIGKILL, env={"PYTHONPATH": path})
+    return study.run(1 if job_alone else -signal.SIGKILL, env={"PYTHONPATH": path})
 
 
 def hear_ctrl_c():
@@ -72,6 +73,14 @@ def test_a_changed_run_killed_between_two_outputs_leaves_no_report_and_no_mixed_
     assert done.results() == undisturbed.results()
     assert not list(done.out.rglob("report.outdated.html"))
     assert not any("fitting" in job for job in done.started().values())
+
+
+def test_a_job_that_the_system_kills_is_named(fresh):
+    why, which = kill_at_output(fresh, "rows.csv", job_alone=True)
+    assert "out of memory" in why
+    assert "flowers: reading and splitting" in which
+    assert fresh.reports() == ["report.html"]
+    assert "was stopped" in (fresh.out / "report.html").read_text()
 
 
 def test_a_second_run_on_a_folder_in_use_is_refused(fresh, firstfit):

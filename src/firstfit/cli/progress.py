@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.table import Column
 
 from firstfit.job import out_of_room
-from firstfit.pipeline.lifecycle import ERROR_PREFIX
+from firstfit.pipeline.lifecycle import ERROR_PREFIX, STOPPED
 
 SECONDS_BETWEEN_LINES = 5
 # The last exception in Snakemake's words, whose message is on the same line or the next.
@@ -31,6 +31,7 @@ class Progress(io.TextIOBase):
         self._lines: list[str] = []
         self._unfinished_line = ""
         self._running: dict[str, str] = {}
+        self._failed: dict[str, str] = {}
         self._done = 0
         self._last_line_at = time.monotonic()
         self._console = Console(file=sys.stderr)
@@ -72,6 +73,8 @@ class Progress(io.TextIOBase):
         lines = [line for line in self._lines if line.startswith(ERROR_PREFIX)]
         if failed and (cause := self._cause(explained=bool(lines))):
             lines = [f"{ERROR_PREFIX}{cause}"]
+        elif self._failed and any(STOPPED in line for line in lines):
+            lines.append(f"Unfinished: {'; '.join(self._failed.values())}. The details are in {self._log_path}.")
         elif not lines and not self.worked:
             lines = self._lines
         return "".join(f"{line}\n" for line in lines)
@@ -92,8 +95,12 @@ class Progress(io.TextIOBase):
             self.worked = True
             self._running[started[1]] = started[2]
             self._show()
-        elif ended := re.match(r"(?:Finished jobid|\s+jobid): (\d+)", line):
-            self._running.pop(ended[1], None)
+        elif ended := re.match(r"(Finished)? +jobid: (\d+)", line):
+            job = self._running.pop(ended[2], None)
+            if ended[1]:
+                self._failed.pop(ended[2], None)
+            elif job:
+                self._failed[ended[2]] = job
             self._bar.update(self._task, description="; ".join(self._running.values()))
         elif steps := re.match(r"(\d+) of (\d+) steps", line):
             self._done = int(steps[1])

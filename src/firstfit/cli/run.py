@@ -61,11 +61,8 @@ def run(out: Path, configfile: Path | None, seed: str | None, keys: Mapping[str,
 def _snakemake_arguments(working: Path, others: list[str]) -> tuple[ArgumentParser, Namespace]:
     words = [part for word in others for part in (word.split("=", 1) if word.startswith("--profile=") else [word])]
     for index, word in enumerate(words[1:], 1):
-        bundled = WORKFLOW_ROOT / "profiles" / word
-        if words[index - 1] == "--profile" and not Path(word).exists() and bundled.is_dir():
-            words[index] = str(bundled)
-            if word == "slurm" and not find_spec("snakemake_executor_plugin_slurm"):
-                raise InputError("--profile slurm needs a plugin: pip install snakemake-executor-plugin-slurm")
+        if words[index - 1] == "--profile":
+            words[index] = _profile_path(word)
     ours = [
         "--configfile",
         working / "config.yaml",
@@ -87,6 +84,14 @@ def _snakemake_arguments(working: Path, others: list[str]) -> tuple[ArgumentPars
         # The limit is there to spare a cluster, and its timer would hold up the end of every run by a second.
         arguments.max_jobs_per_timespan = None
     return parser, arguments
+
+
+def _profile_path(name: str) -> str:
+    """A bundled profile's folder, unless the working folder has a profile of that name."""
+    if name == "slurm" and not find_spec("snakemake_executor_plugin_slurm"):
+        raise InputError("--profile slurm needs a plugin. Run `pip install snakemake-executor-plugin-slurm`.")
+    bundled = WORKFLOW_ROOT / "profiles" / name
+    return str(bundled) if bundled.is_dir() and not any(Path(name).glob("*.yaml")) else name
 
 
 def _claim(out: Path) -> None:
