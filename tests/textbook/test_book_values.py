@@ -86,5 +86,5 @@ def test_the_linear_svms(table, name, cost, w, b, support_vectors, width):
 @pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
 def test_the_svms_of_each_kernel_to_within_a_point(table, kernel, cost):
     row = table("textbook/tables/kernel_svms").set_index(["kernel", "C"]).loc[kernel, cost]
-    differences = row[["support_vectors", "train_error", "validation_error"]].astype(float) - KERNEL_SVMS[cost][kernel]
-    assert (differences.abs() * [1, 200, 2000]).round().max() <= 1
+    differences = np.subtract([row.support_vectors, row.train_error, row.validation_error], KERNEL_SVMS[cost][kernel])
+    assert (np.abs(differences) * [1, 200, 2000]).round().max() <= 1

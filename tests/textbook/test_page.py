@@ -28,8 +28,7 @@ def page(chromium, default_run):
 def test_the_page_does_not_scroll_sideways(page, width, media):
     page.set_viewport_size({"width": width, "height": 800})
     page.emulate_media(media=media)
-    # On a phone, a table of many columns scrolls within its own frame.
-    assert page.evaluate(TOO_WIDE, "html, .formula" + (", .scroll" if width > PHONE else "")) == []
+    assert page.evaluate(TOO_WIDE, "html, .formula, .scroll") == []
     assert page.locator("nav").is_visible()
 
 

@@ -9,8 +9,10 @@ from firstfit.textbook.contents import EXERCISES
 from firstfit.textbook.topics import load_numbers
 
 DATASETS = ("mixture", "blobs_separable", "blobs_overlapping", "curve")
+KERNELS = ("linear", "poly", "rbf")
 CHANGES = {
     "another seed": {"seed": 1},
+    "many rows": {"mixture.generator.train": 3200} | {f"mixture.models.svm_{kind}": {"C": [1]} for kind in KERNELS},
     "other grids": {
         "seed": 5,
         "mixture.generator.train": 31,
@@ -56,6 +58,7 @@ SAID = {
         "Answer: anything from similar to very different",
         "blobs_separable overlap",
     ],
+    "many rows": ["The optimum has to be searched for", "The first 500 training points are drawn"],
     "fewest rows": ["With k = 9, a stray point"],
 }
 

@@ -19,6 +19,7 @@ from firstfit.textbook.contents import EXERCISES, stem_of
 from firstfit.textbook.topics import load_numbers
 
 CAPTIONED_TABLE = re.compile(r"<p>Table: (.*?)</p>\s*(<table>.*?</table>)", re.DOTALL)
+SYMBOL_AND_EQUALS = re.compile(r"\$[^$]+\$ = ")
 LONE_FIGURE = re.compile(r"<p>\s*(<figure.*?</figure>)\s*</p>", re.DOTALL)
 
 
@@ -37,9 +38,14 @@ def textbook_page(folder: Path, studies: list[Any]) -> str:
     return pages.get_template("textbook/page.html").render(chapters=chapters, studies=studies)
 
 
+def _anchor(heading: str) -> str:
+    """Short enough to quote: `exercise-23-2`."""
+    return "-".join(re.findall("[a-z0-9]+", heading.partition(":")[0].lower()))
+
+
 def _to_html(text: str, figure: Callable[[str, str, Markup], str]) -> Markup:
     markdown = MarkdownIt("commonmark", {"typographer": True}).enable(["table", "smartquotes"])
-    markdown.use(anchors_plugin, min_level=2, max_level=3)
+    markdown.use(anchors_plugin, min_level=2, max_level=3, slug_func=_anchor)
     markdown.use(dollarmath_plugin, renderer=lambda latex, mode: math(latex, mode["display_mode"]))
 
     def image(_: Any, tokens: Any, index: int, *__: Any) -> str:
@@ -48,7 +54,6 @@ def _to_html(text: str, figure: Callable[[str, str, Markup], str]) -> Markup:
         return str(figure(Path(token.attrs["src"]).name, token.content, caption))
 
     markdown.add_render_rule("image", image)
-    # A symbol stays on one line with its value.
-    html = LONE_FIGURE.sub(r"\1", markdown.render(text.replace("$ = ", "$&nbsp;=&nbsp;")))
+    html = LONE_FIGURE.sub(r"\1", markdown.render(SYMBOL_AND_EQUALS.sub(r"<span class=unbroken>\g<0></span>", text)))
     table = r'<div class="table"><p class="caption">\1</p><div class="scroll">\2</div></div>'
     return Markup(CAPTIONED_TABLE.sub(table, html).replace('style="text-align:right"', 'class="r"'))

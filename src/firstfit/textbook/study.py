@@ -48,7 +48,7 @@ def fit_classes(
     family: str, settings: Sequence[Setting], x: Floats, y: Array, options: Options | None = None
 ) -> Fitted:
     """Fit two classes of points other than a dataset's training rows."""
-    sweep = Sweep(family_named(family), settings, options or {}, Shape(*x.shape, classes=2), weighted=False)
+    sweep = Sweep(family_named(family), settings, options or {}, Shape(len(x), x.shape[1], classes=2), weighted=False)
     return sweep.fit(np.ascontiguousarray(x), y)
 
 

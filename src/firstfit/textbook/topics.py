@@ -32,7 +32,7 @@ Topics = Mapping[str, Topic]
 
 
 def save_topics(computation: Computation, topics: Topics, path_for: Callable[[str], Path]) -> None:
-    arrays = {}
+    arrays: dict[str, Any] = {}
     for name in computation.topics:
         topic, stem = topics[name], stem_of(name)
         write_csv(path_for(f"{stem}.csv"), list(topic.table[0]), (row.values() for row in topic.table))

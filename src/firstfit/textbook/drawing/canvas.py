@@ -23,6 +23,7 @@ LEFT, RIGHT, BOTTOM, TOP = 0.55, 0.1, 0.42, 0.24
 LEGEND_HEIGHT = 0.26
 TITLE_LINE = 0.15
 CLASS_LABELS = ("class 0", "class 1")
+THIN_LINE: dict[str, Any] = {"color": INK, "linewidth": 0.9}
 BAYES_LINE: dict[str, Any] = {"color": "#7b3294", "linestyle": "--", "linewidth": 1.0}
 
 Drawing = Callable[[Topics], Figure]
@@ -60,8 +61,11 @@ def panels(
 
 
 def _label(axes: Axes, labels: tuple[str, str], bottom: bool, left: bool) -> None:
-    axes.set(**({"xlabel": labels[0]} if bottom else {"xticks": []}))
-    axes.set(**({"ylabel": labels[1]} if left else {"yticks": []}))
+    for axis, label, outer in zip((axes.xaxis, axes.yaxis), labels, (bottom, left), strict=True):
+        if outer:
+            axis.set_label_text(label)
+        else:
+            axis.set_ticks([])
 
 
 def legend(figure: Figure, *further: Artist) -> None:
@@ -73,7 +77,7 @@ def legend(figure: Figure, *further: Artist) -> None:
 
 def key(label: str, **style: Any) -> Line2D:
     """A legend's entry for a contour."""
-    return Line2D([], [], label=label, **({"color": INK, "linewidth": 0.9} | style))
+    return Line2D([], [], label=label, **(THIN_LINE | style))
 
 
 def points(axes: Axes, x: Floats, y: Array, size: float = 3.6) -> None:
@@ -95,9 +99,15 @@ def frame(axes: Axes, steps: Floats) -> None:
 
 def boundary(axes: Axes, steps: Floats, decisions: Array, level: float = 0, **style: Any) -> None:
     """Styled like a line, so that one style serves the contour and its key."""
-    line = key("", **style)
-    looks = {"colors": [line.get_color()], "linewidths": line.get_linewidth(), "linestyles": line.get_linestyle()}
-    axes.contour(*steps, decisions, levels=[level], **looks)
+    look = THIN_LINE | {"linestyle": "-"} | style
+    axes.contour(
+        *steps,
+        decisions,
+        levels=[level],
+        colors=look["color"],
+        linewidths=look["linewidth"],
+        linestyles=look["linestyle"],
+    )
 
 
 def curve_with_truth(axes: Axes, arrays: Mapping[str, Array]) -> None:

@@ -1,5 +1,7 @@
 """The data, the linear classifiers, and exercises 23.1 and 23.2."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
@@ -30,7 +32,8 @@ def training_points(topics: Topics) -> Figure:
 def least_squares_plane(topics: Topics) -> Figure:
     data, z = topics["mixture"].arrays, topics["linear_models"].arrays["least_squares"]
     figure = Figure((5.4, 3.7))
-    axes = figure.add_axes((0.02, 0.02, 0.96, 1.12), projection="3d", computed_zorder=False)
+    # Matplotlib's type hints know only flat axes.
+    axes: Any = figure.add_axes((0.02, 0.02, 0.96, 1.12), projection="3d", computed_zorder=False)
     mesh = np.meshgrid(*data["axes"])
     axes.plot_surface(*mesh, z, rcount=8, ccount=8, color=GREEN, alpha=0.2, shade=False, edgecolor="white", lw=0.4)
     axes.contour(*mesh, z, levels=[0], colors=INK, linewidths=1.6, zorder=3)

@@ -26,7 +26,7 @@ def separating_lines(topics: Topics) -> Figure:
     canvas.points(axes, blobs.arrays["x"], blobs.arrays["y"], 4)
     keys = []
     for row, (colour, style) in zip(blobs.table, EXAMPLE_STYLES, strict=True):
-        look = {"color": colour, "linestyle": style, "linewidth": 1.3}
+        look: dict[str, Any] = {"color": colour, "linestyle": style, "linewidth": 1.3}
         boundary(axes, steps, _decisions(_line(row), steps), **look)
         keys.append(key(row["line"], **look))
     legend(figure, *keys)
@@ -52,7 +52,7 @@ def widest_margin(topics: Topics) -> Figure:
 
 def soft_margins(topics: Topics) -> Figure:
     blobs = topics["soft_margins"]
-    rows = [blobs.table[index] for index in blobs.numbers["drawn_rows"]]
+    rows = blobs.numbers["shown"]
     shape = (2, 2) if len(rows) == 4 else (1, len(rows))
     figure, all_axes = panels(*shape, PANEL_HEIGHT, _labels(blobs), title_lines=1 + (len(rows) == 3))
     x, separator = blobs.arrays["x"], "\n" if len(rows) == 3 else ", "

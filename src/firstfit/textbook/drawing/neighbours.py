@@ -59,8 +59,8 @@ def fresh_errors(topics: Topics) -> Figure:
     frame = frame.rename(columns={"train_error": "training", "validation_error": "validation"})
     frame = frame.melt(["set", "model"], var_name="points", value_name="error")
     figure, (axes,) = panels(1, 1, 2.2, None, width=5.2)
-    look = {"whis": (0, 100), "fill": False, "gap": 0.25, "width": 0.7, "linewidth": 1.1}
-    sns.boxplot(frame, x="model", y="error", hue="points", palette=SPLIT_COLOURS, legend=False, ax=axes, **look)
+    look = {"cut": 0, "inner": "quart", "density_norm": "width", "fill": False, "gap": 0.2, "linewidth": 1}
+    sns.violinplot(frame, x="model", y="error", hue="points", palette=SPLIT_COLOURS, legend=False, ax=axes, **look)
     axes.set(xticks=range(3), xlim=(-0.5, 2.5))
     _error_axis(axes, topics)
     legend(figure, *(key(name, color=colour, linewidth=1.4) for name, colour in SPLIT_COLOURS.items()))

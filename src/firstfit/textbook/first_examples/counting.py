@@ -68,4 +68,4 @@ def _turned(line: Floats, degrees: float) -> Floats:
 
 def _costs(line: Floats, x: Floats, y: Array) -> tuple[float, float]:
     z = activation(line, x)
-    return float(np.mean((z - (2.0 * y - 1)) ** 2)), np.count_nonzero((z > 0) != y)
+    return float(np.mean((z - (2.0 * y - 1)) ** 2)), int(np.count_nonzero((z > 0) != y))

@@ -12,7 +12,7 @@ REACH = NormalDist().inv_cdf(0.975)
 
 def paired_difference(wrong: Bools, other_wrong: Bools) -> dict[str, Any]:
     """The first error rate less the second, and what chance alone could make of it (McNemar's test at 5%)."""
-    only_first, only_other = np.sum(wrong & ~other_wrong), np.sum(other_wrong & ~wrong)
+    only_first, only_other = int((wrong & ~other_wrong).sum()), int((other_wrong & ~wrong).sum())
     # The 1 is the correction for continuity, which keeps a handful of points from settling anything.
     chance = (REACH * np.sqrt(only_first + only_other) + 1) / len(wrong)
     difference = (only_first - only_other) / len(wrong)

@@ -39,7 +39,8 @@ def widest_margin(study: Study, separation: Topic) -> Topic:
         # The dual weights of a hard margin add up to 4 / width², so this bound is never reached.
         cost = 4 / separation.numbers["widest_gap"] ** 2
         models = {"hard": (cost, fit_classes("svm_linear", [{"C": cost}], x, y))} | models
-    table, arrays = [], {}
+    table = []
+    arrays: dict[str, Array] = {}
     for kind, (cost, model) in models.items():
         support = dual_weights(model.fit, 0, len(x)) > 0
         refit = line_of(fit_classes("svm_linear", [{"C": cost}], x[support], y[support]))
@@ -57,10 +58,11 @@ def soft_margins(study: Study) -> tuple[Topic, Topic]:
     models = [(setting["C"], sweep.model(index)) for index, setting in enumerate(sweep.settings)]
     drawn = spread_over(range(len(models)), DRAWN_COSTS)
     support = np.array([dual_weights(models[index][1].fit, 0, len(study.y())) > 0 for index in drawn])
+    table = [_solution(study, cost, model) for cost, model in models]
     return (
         Topic(
-            [_solution(study, cost, model) for cost, model in models],
-            study.facts | {"drawn_rows": drawn},
+            table,
+            study.facts | {"shown": [table[index] for index in drawn]},
             _drawn(study) | {"support": support[:, :DRAWN_POINTS]},
         ),
         Topic([row for cost, model in models for row in _points(study, cost, model)]),
