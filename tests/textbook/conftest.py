@@ -11,8 +11,8 @@ from firstfit.job import Job
 from firstfit.locations import WORKFLOW_ROOT
 from firstfit.pipeline.recipes import Recipes
 from firstfit.pipeline.run import Run
+from firstfit.pipeline.textbook_jobs import TextbookJobs
 from firstfit.textbook.contents import COMPUTATIONS, FOLDER
-from firstfit.textbook.jobs import TextbookJobs
 from firstfit.textbook.page import textbook_page
 from firstfit.textbook.topics import load_numbers
 

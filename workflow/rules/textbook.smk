@@ -11,7 +11,7 @@ from firstfit.textbook.contents import (
     SECOND_CHAPTER,
     SECOND_FIGURES,
 )
-from firstfit.textbook.jobs import TextbookJobs
+from firstfit.pipeline.textbook_jobs import TextbookJobs
 
 BOOK = f"<results>/{FOLDER}"
 TEXTBOOK_RESULTS = []

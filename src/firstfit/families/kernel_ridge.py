@@ -22,7 +22,10 @@ Route = Literal["kernel", "monomials", "landmarks"]
 
 class KernelRidge(Family):
     kind: Kind
-    citation = "Saunders, Gammerman and Vovk (1998), Ridge regression learning algorithm in dual variables"
+    citation = (
+        "Saunders, C., Gammerman, A. and Vovk, V. (1998). Ridge regression learning algorithm in dual variables. "
+        "Proceedings of the 15th International Conference on Machine Learning, 515–521"
+    )
     tasks = ("regression",)
     options = (KERNEL_METHOD,)
 

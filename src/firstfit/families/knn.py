@@ -28,7 +28,10 @@ class NearestNeighbours(Family):
     name = "knn"
     title = "k nearest neighbours"
     method = "k nearest neighbours by Euclidean distance"
-    citation = "Cover and Hart (1967), Nearest neighbor pattern classification"
+    citation = (
+        "Cover, T. M. and Hart, P. E. (1967). Nearest neighbor pattern classification. "
+        "IEEE Transactions on Information Theory, 13, 21–27"
+    )
     tasks = ("classification", "regression")
     parameters = (
         Parameter(

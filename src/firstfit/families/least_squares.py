@@ -7,7 +7,10 @@ class LeastSquares(SquaredErrorFamily):
     name = "least_squares"
     title = "least squares"
     method = "ordinary least squares (for classes, on their indicators)"
-    citation = "Hastie, Tibshirani and Friedman (2009), The Elements of Statistical Learning, 2nd edition"
+    citation = (
+        "Hastie, T., Tibshirani, R. and Friedman, J. (2009). "
+        "The Elements of Statistical Learning, 2nd edition. Springer"
+    )
     tasks = ("classification", "regression")
 
 

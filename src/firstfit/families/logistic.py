@@ -13,7 +13,10 @@ class Logistic(LinearFamily):
     name = "logistic"
     title = "logistic regression"
     method = "logistic regression with a penalty on the squared weights (multinomial past two classes)"
-    citation = "Cox (1958), The regression analysis of binary sequences"
+    citation = (
+        "Cox, D. R. (1958). The regression analysis of binary sequences. "
+        "Journal of the Royal Statistical Society B, 20, 215–242"
+    )
     tasks = ("classification",)
     parameters = (cost_of_errors(decades(-2, 3), infinity_allowed=True),)
     score_kind = "logits"

@@ -8,7 +8,10 @@ class Ridge(SquaredErrorFamily):
     name = "ridge"
     title = "ridge regression"
     method = "ridge regression"
-    citation = "Hoerl and Kennard (1970), Ridge regression: biased estimation for nonorthogonal problems"
+    citation = (
+        "Hoerl, A. E. and Kennard, R. W. (1970). Ridge regression: biased estimation for nonorthogonal problems. "
+        "Technometrics, 12, 55–67"
+    )
     tasks = ("regression",)
     parameters = (penalty(decades(-3, 3)),)
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from firstfit import formats
 from firstfit.arrays import Ints
 from firstfit.figures.drawing import Drawing, distinct, inches
 from firstfit.figures.style import GREY, PANEL, SHADES, panel
-from firstfit.report import formats
 
 MOST_CLASSES = 30
 SLANT = 45

@@ -8,10 +8,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from firstfit import formats
 from firstfit.arrays import Bools, Floats, Ints
 from firstfit.figures.drawing import Drawing, distinct, number_axis, sample, sample_note, shortened
 from firstfit.figures.style import BLUE, GREY, class_colour, panel
-from firstfit.report import formats
 from firstfit.scoring.outputs import Outputs
 
 MOST_SCORES = 400_000

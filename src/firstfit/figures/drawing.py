@@ -11,9 +11,9 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from firstfit import formats
 from firstfit.arrays import Ints
 from firstfit.figures.style import FONT_POINTS
-from firstfit.report import formats
 from firstfit.scoring.metrics import METRIC_TITLES
 
 # The viewer picks the font, so room is reckoned from a generous letter.

@@ -3,6 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from firstfit import formats
 from firstfit.arrays import Array, Floats
 from firstfit.data.dataset import Dataset
 from firstfit.diagnostics.probes import Importance, LearningCurve, Surface
@@ -19,7 +20,6 @@ from firstfit.figures.drawing import (
 )
 from firstfit.figures.regions import draw_points, draw_regions
 from firstfit.figures.style import BLUE, GREY, INK, PANEL, SHADES, SKY, VERMILION, panel
-from firstfit.report import formats
 from firstfit.scoring.metrics import METRIC_TITLES
 
 MOST_COLUMNS = 12

@@ -3,12 +3,12 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from firstfit import formats
 from firstfit.diagnostics.probes import Yardstick
 from firstfit.families.table import BASELINE, family_named
 from firstfit.figures.drawing import Drawing, inches, score_axis
 from firstfit.figures.style import BLUE, FAINT, GREY, INK, ORANGE, panel
 from firstfit.inference.verdict import Estimate, Verdict
-from firstfit.report import formats
 from firstfit.scoring.metrics import METRIC_TITLES
 from firstfit.scoring.tuning import Tuning
 

@@ -6,10 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from firstfit import formats
 from firstfit.arrays import Floats
 from firstfit.figures.drawing import Drawing, number_axis, sample, sample_note, shortened
 from firstfit.figures.style import BLUE, INK, panel
-from firstfit.report import formats
 
 MOST_POINTS = 1000
 

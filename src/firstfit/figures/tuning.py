@@ -11,11 +11,11 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
+from firstfit import formats
 from firstfit.families.table import family_named
 from firstfit.figures.drawing import Drawing, inches, legend_above, score_axis, shortened
 from firstfit.figures.style import BLUE, GREY, INK, PANEL, SHADES, VERMILION, panel
 from firstfit.fitting.objective import Objective
-from firstfit.report import formats
 from firstfit.scoring.metrics import METRIC_TITLES
 from firstfit.scoring.tuning import Tuned, Tuning
 

@@ -6,7 +6,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from firstfit.files import as_typed
-from firstfit.report.formats import capital
+from firstfit.formats import capital
 
 # These can make the verdict's score untrue of new rows. The others describe what was done about an oddity.
 GRAVE = {

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from firstfit import formats
 from firstfit.data.dataset import Dataset
 from firstfit.data.encoder import MAX_LEVELS, Encoder
 from firstfit.diagnostics.probes import YARDSTICK_METHOD, Probes
 from firstfit.families.table import family_named
 from firstfit.inference.verdict import Method, Verdict
-from firstfit.report import formats
 from firstfit.report.verdict import interval, model_name
 from firstfit.scoring.metrics import METRIC_TITLES, PROBABILITY_FLOOR
 from firstfit.scoring.tuning import Tuning

@@ -8,8 +8,8 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup, escape
 
+from firstfit import formats
 from firstfit.locations import TEMPLATES
-from firstfit.report import formats
 
 FORMATS = (
     *(formats.number, formats.short, formats.fixed, formats.percent, formats.score, formats.p_value),

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from firstfit import formats
 from firstfit.families.table import family_named
 from firstfit.inference.verdict import Comparison, Verdict
-from firstfit.report import formats
 from firstfit.report.verdict import interval
 from firstfit.scoring.tuning import Tuning
 

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import numpy as np
 
+from firstfit import formats
 from firstfit.data.dataset import Dataset
 from firstfit.files import as_typed
 from firstfit.models.weights import INTERCEPT
-from firstfit.report import formats
 from firstfit.scoring.outputs import Outputs
 from firstfit.table import GAP, UNSEEN, Column, Schema
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from firstfit import formats
 from firstfit.families.table import BASELINE, family_named
 from firstfit.inference.verdict import Estimate, Verdict
-from firstfit.report import formats
 from firstfit.scoring.metrics import METRIC_TITLES
 from firstfit.scoring.tuning import Tuning
 

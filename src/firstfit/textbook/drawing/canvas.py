@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator
 from firstfit.arrays import Array, Floats
 from firstfit.figures.regions import draw_points, draw_regions
 from firstfit.figures.style import GREY, INK, save
-from firstfit.report.formats import percent
+from firstfit.formats import percent
 from firstfit.textbook.contents import FIGURE_FORMATS
 from firstfit.textbook.topics import Row, Topics
 

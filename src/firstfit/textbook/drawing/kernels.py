@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from firstfit.figures.style import BLUE, GREEN, GREY, INK, VERMILION
-from firstfit.report.formats import percent, short
+from firstfit.formats import percent, short
 from firstfit.textbook.drawing import canvas
 from firstfit.textbook.drawing.canvas import BAYES_LINE, boundary, key, legend, panels, title
 from firstfit.textbook.topics import Topics

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from firstfit.arrays import Floats
 from firstfit.figures.style import GREEN, INK, ORANGE, PURPLE
-from firstfit.report.formats import count, number, short
+from firstfit.formats import count, number, short
 from firstfit.textbook.drawing import canvas
 from firstfit.textbook.drawing.canvas import boundary, key, legend, panels, title
 from firstfit.textbook.topics import Row, Topic, Topics

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from firstfit.figures.style import BLUE, GREEN, GREY, INK, PALETTE, VERMILION
-from firstfit.report.formats import fixed, number
+from firstfit.formats import fixed, number
 from firstfit.textbook.drawing import canvas
 from firstfit.textbook.drawing.canvas import BAYES_LINE, boundary, errors, key, legend, panels, title
 from firstfit.textbook.topics import Topics

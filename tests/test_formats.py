@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firstfit.report import formats
+from firstfit import formats
 
 
 @pytest.mark.parametrize(
