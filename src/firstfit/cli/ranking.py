@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from firstfit import formats
 from firstfit.data.dataset import DESCRIPTION_FILE
 from firstfit.files import read_json
 from firstfit.report.verdict import verdict_sentences
@@ -41,14 +42,13 @@ def _dataset_lines(folder: Path) -> Iterator[str]:
 
 def _ranking_row(row: dict[str, str], tuning: Tuning) -> list[str]:
     tuned = tuning.families[row["family"]]
-    setting = ", ".join(f"{name}={value:.3g}" for name, value in tuned.setting.items())
     cv, validation, low, high = (
-        f"{float(row[key]):.4g}" if row[key] else "" for key in ("cv", "validation", "low", "high")
+        formats.score(float(row[key]), row["metric"]) if row[key] else "" for key in ("cv", "validation", "low", "high")
     )
     return [
         "*" if row["family"] == tuning.recommended else "",
         row["family"],
-        "did not converge" if tuned.chosen is None else setting,
+        "did not converge" if tuned.chosen is None else formats.setting(tuned.setting),
         cv,
         validation,
         f"{low} to {high}" if low else "",

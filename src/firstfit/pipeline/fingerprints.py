@@ -22,6 +22,7 @@ DISTRIBUTIONS = {
     "bs4": ("beautifulsoup4",),
     "dateutil": ("python-dateutil",),
     "markdown_it": ("markdown-it-py",),
+    "mdit_py_plugins": ("mdit-py-plugins",),
     "mpl_toolkits": ("matplotlib",),
     "numba": ("numba", "llvmlite", "scipy"),
     "PIL": ("pillow",),
