@@ -92,7 +92,7 @@ class KernelSvm(Family):
         pair_rows, visits = 2 * rows / classes, rows * (classes - 1)
         entry = 1 + shape.columns / 30  # Nanoseconds for one kernel value.
         if pair_rows <= exact_rows:
-            fitting = visits * (pair_rows * (kernels * entry + count * (0.3 + pair_rows / 30_000)) + 400 * count)
+            fitting = visits * (pair_rows * (kernels * entry + count * (0.3 + pair_rows / 20_000)) + 400 * count)
             predicting = rows**2 * (kernels + entry + count * classes / 30) / 2
         else:
             newton = math.comb(classes, 2) * count * 4e8 * min(1, pair_rows / LANDMARKS) ** 3
@@ -101,7 +101,9 @@ class KernelSvm(Family):
 
         exact = min(rows, exact_rows)
         solving_mb = max(_exact_mb(exact, shape.columns), _approximate_mb(rows) if rows > exact else 0)
-        copies = rows * (6 * shape.columns + 20 + count * (3 * (classes - 1) + 4))
+        # The solvers copy the rows of an exact pair or of a sample, and each setting has its betas.
+        copies = shape.columns * (rows + 6 * min(rows, max(exact, _SMALL_PAIR)))
+        copies += rows * (20 + count * (3 * (classes - 1) + 4))
         memory_mb = solving_mb + 8 * copies / 2**20 + overhead_mb(shape, count)
         return Cost(START_SECONDS + (fitting + predicting) / 1e9, memory_mb)
 
