@@ -4,7 +4,9 @@ import bz2
 import csv
 import gzip
 import io
+import sys
 import unicodedata
+from collections import deque
 from datetime import date
 
 import numpy as np
@@ -15,6 +17,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from firstfit.errors import InputError
+from firstfit.reading.delimited import _regular_rows
 
 NAMES = ["año", "city", "weight", "seen", "smoker", "y"]
 CITIES = ["Zürich", "São Paulo, SP"] * 6
@@ -232,3 +235,19 @@ def test_a_row_that_holds_the_targets_name_does_not_replace_the_header(read):
 
 def test_a_nul_that_pads_a_cell_is_a_stray_space(read):
     assert read("c,y\nred\0,a\nred,b\nblue,a\n").schema.categories[0].levels == ("blue", "red")
+
+
+def test_a_file_in_two_encodings_is_refused(read):
+    content = "c,y\nZürich,a\n".encode("cp1252") + b"Bern,b\n" * 200_000 + b"\x81,a\n"
+    with pytest.raises(InputError, match="not all text in cp1252"):
+        read(content)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_arrow_holds_no_callback_once_a_file_is_read(write, encoding):
+    """One that it let go of while Python exits would abort the process."""
+    path, aside = write(CLEAN.encode(encoding)), deque()
+    references = sys.getrefcount(aside)
+    for _ in range(1000):
+        list(_regular_rows(path, encoding, ",", len(NAMES), 2**16, aside))
+        assert sys.getrefcount(aside) == references

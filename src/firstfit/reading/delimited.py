@@ -1,12 +1,17 @@
 """CSV and its kin, as blocks of text cells."""
 
+import codecs
 import csv
 import io
+import weakref
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -89,25 +94,16 @@ def _blocks(path: Path, encoding: str, separator: str, block_bytes: int, width: 
 def _regular_rows(
     path: Path, encoding: str, separator: str, width: int, block_bytes: int, aside: deque[tuple[int, str]]
 ) -> Iterator[list[pa.Array]]:
-    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-        aside.append((row.number, row.text))
-        return "skip"
+    released: SimpleQueue[object] = SimpleQueue()
+    watched: list[weakref.ref[Any]] = []
 
-    names = [str(position) for position in range(width)]
+    def lend(callback: Callable[..., object]) -> Callable[..., object]:
+        watched.append(weakref.ref(callback, released.put))
+        return callback
+
     try:
-        with pyarrow.csv.open_csv(
-            open_bytes(path),
-            pyarrow.csv.ReadOptions(use_threads=False, block_size=block_bytes, column_names=names, encoding=encoding),
-            pyarrow.csv.ParseOptions(
-                delimiter=separator,
-                newlines_in_values=True,
-                ignore_empty_lines=False,
-                invalid_row_handler=set_aside,
-            ),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, TEXT)),
-        ) as reader:
-            for batch in reader:
-                yield batch.columns
+        for batch in _open_reader(path, encoding, separator, width, block_bytes, aside, lend):
+            yield batch.columns
     except (pa.ArrowInvalid, UnicodeError) as error:
         if "straddl" in str(error):
             raise InputError(
@@ -118,8 +114,42 @@ def _regular_rows(
             f"{path} is not all text in {encoding} ({str(error)[:200]}). Save it again as UTF-8, "
             "or name its encoding: `read: {encoding: cp1252}`."
         ) from error
+    finally:
+        # Arrow may let go of a callback on a thread of its own, which aborts the process if Python is exiting.
+        with suppress(Empty):
+            for _ in watched:
+                released.get(timeout=1)
     # Lines set aside after the last regular one still need a block to join.
     yield [from_strings([])] * width
+
+
+def _open_reader(
+    path: Path,
+    encoding: str,
+    separator: str,
+    width: int,
+    block_bytes: int,
+    aside: deque[tuple[int, str]],
+    lend: Callable[[Callable[..., object]], Callable[..., object]],
+) -> pyarrow.csv.CSVStreamingReader:
+    """`lend` is shown each callback that Arrow is given."""
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        aside.append((row.number, row.text))
+        return "skip"
+
+    stream, names = open_bytes(path), [str(position) for position in range(width)]
+    if encoding != "utf-8":
+        decoder = codecs.getincrementaldecoder(encoding)()
+        stream = pa.TransformInputStream(stream, lend(lambda data: decoder.decode(bytes(data), not data).encode()))
+    return pyarrow.csv.open_csv(
+        stream,
+        pyarrow.csv.ReadOptions(use_threads=False, block_size=block_bytes, column_names=names),
+        pyarrow.csv.ParseOptions(
+            delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=lend(set_aside)
+        ),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, TEXT)),
+    )
 
 
 def _with_irregular(block: Block, irregular: list[tuple[int, str]], separator: str) -> Block:
