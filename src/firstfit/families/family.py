@@ -15,6 +15,9 @@ from typing import Literal
 from firstfit.arrays import Array, Bools, Floats
 from firstfit.table import Task
 
+DECISION_DECIMALS = 9
+"""Decision values that agree to so many decimals are tied, so that rounding noise never decides a label."""
+
 Setting = Mapping[str, float]
 """One point of a grid, such as {"C": 10, "gamma": 0.5}. Every value is a number."""
 Options = Mapping[str, str]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from firstfit.arrays import Bools, Floats
-from firstfit.families.family import Family, Fit, Predictions, Shape, Training, Weights
+from firstfit.families.family import DECISION_DECIMALS, Family, Fit, Predictions, Shape, Training, Weights
 
 BLOCK_CELLS = 2**18
 
@@ -26,7 +26,9 @@ class LinearFamily(Family):
             f = coefficients @ (x[rows] - centre).T + at_centre[:, None]
             if classes == 0:
                 values[:, rows] = f
-            elif classes == 2:
+                continue
+            f.round(DECISION_DECIMALS, out=f)
+            if classes == 2:
                 values[:, rows] = f > 0
                 scores[:, rows, 0], scores[:, rows, 1] = -f / 2, f / 2
             else:

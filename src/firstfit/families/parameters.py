@@ -29,9 +29,7 @@ def gamma(default: str) -> Parameter:
 POLYNOMIAL = (
     gamma("scale"),
     Parameter("degree", (2, 3), "The polynomial's degree.", whole=True, shares_work=False),
-    Parameter(
-        "coef0", (1,), "The constant in (gamma x·y + coef0)^degree.", zero_allowed=True, shares_work=False
-    ),
+    Parameter("coef0", (1,), "The constant in (gamma x·y + coef0)^degree.", zero_allowed=True, shares_work=False),
 )
 RADIAL = (gamma("auto"),)
 

@@ -11,7 +11,7 @@ from itertools import combinations
 import numpy as np
 
 from firstfit.arrays import Array, Floats, Ints
-from firstfit.families.family import Fit, Predictions, Shape, Training
+from firstfit.families.family import DECISION_DECIMALS, Fit, Predictions, Shape, Training
 from firstfit.solvers.kernels import blocks
 
 CITATION = "Cortes, C. and Vapnik, V. (1995). Support-vector networks. Machine Learning 20, 273–297."
@@ -77,12 +77,14 @@ def overhead_mb(shape: Shape, settings: int) -> float:
 
 def _count_votes(decisions: Floats, classes: int) -> tuple[Array, Floats]:
     """The class with most votes, the first on a tie, and each class's worst decision value."""
+    tied = 10.0**-DECISION_DECIMALS
     if classes == 2:
+        decisions[abs(decisions) <= tied] = 0
         return decisions[:, 0] > 0, decisions[:, 0, :, None] * np.array([-0.5, 0.5], np.float32)
     shape = (len(decisions), classes, decisions.shape[2])
     votes, worst = np.zeros(shape, np.int16), np.full(shape, np.inf, np.float32)
     for first, against_later in enumerate(np.split(decisions, np.cumsum(range(classes - 1, 1, -1)), axis=1)):
-        later, lost = slice(first + 1, None), against_later > 0
+        later, lost = slice(first + 1, None), against_later > tied
         votes[:, later] += lost
         votes[:, first] += classes - 1 - first - lost.sum(axis=1, dtype=np.int16)
         np.minimum(worst[:, later], against_later, out=worst[:, later])
