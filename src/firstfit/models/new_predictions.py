@@ -14,6 +14,7 @@ import pyarrow.csv
 from firstfit.cores import available_cores
 from firstfit.files import as_text
 from firstfit.models.store import StoredModels
+from firstfit.reading.names import name_key
 from firstfit.reading.new_rows import stream_rows
 from firstfit.reading.request import ReadOptions
 from firstfit.scoring.outputs import Outputs
@@ -59,8 +60,8 @@ def write_new_predictions(
 
 
 def _copied(names: Sequence[str], schema: Schema, layout: Layout) -> list[int]:
-    wanted = {column.name.casefold() for column in schema.columns if column.fate in COPIED_FATES}
-    return [index for index, name in enumerate(names) if layout.with_input or name.strip().casefold() in wanted]
+    wanted = {name_key(column.name) for column in schema.columns if column.fate in COPIED_FATES}
+    return [index for index, name in enumerate(names) if layout.with_input or name_key(name) in wanted]
 
 
 def _apart_from(names: Sequence[str], taken: list[str]) -> list[str]:
