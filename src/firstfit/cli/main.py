@@ -127,6 +127,8 @@ def _dispatch(argv: Sequence[str] | None) -> int:
     if others:
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     if arguments.command == "predict":
+        # Rows are spread over the cores. Set before the libraries load, so that they start no threads of their own.
+        os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
         from firstfit.cli.predict import predict
 
         predict(arguments)

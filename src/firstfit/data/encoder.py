@@ -53,10 +53,18 @@ class Encoder:
 
     @classmethod
     def fit(cls, features: Features, scaling: Scaling) -> Self:
-        gaps = np.isnan(features.numbers)
-        with_gaps = np.flatnonzero(gaps.any(axis=0))
-        medians = _medians(features.numbers, with_gaps)
-        centres, factors = _scale(_imputed(features.numbers, medians, with_gaps), scaling)
+        # One sort gives the medians and the gaps, which go last, and contiguous columns are the quickest to reduce.
+        columns = np.array(features.numbers.T, order="C")
+        columns.sort()
+        with_gaps = np.flatnonzero(np.isnan(columns[:, -1]))
+        gaps = np.isnan(columns[with_gaps])
+        counts = np.full(len(columns), len(features))
+        counts[with_gaps] -= gaps.sum(axis=1)
+        medians = _medians(columns, counts)
+        if len(with_gaps):
+            columns[with_gaps] = np.where(gaps, medians[with_gaps, None], columns[with_gaps])
+            columns = np.concatenate([columns, gaps])
+        centres, factors = _scale(columns, scaling)
         return cls(medians, with_gaps, centres, factors, tuple(map(_levels, features.codes.T)))
 
     @property
@@ -90,39 +98,38 @@ class Encoder:
         )
 
 
-def _medians(numbers: Floats, with_gaps: Ints) -> Floats:
-    # Sorting is vectorized where partitioning is not, and puts the gaps last.
-    ordered = np.array(numbers.T, order="C")
-    ordered.sort()
-    counts = np.full(len(ordered), len(numbers))
-    counts[with_gaps] -= np.isnan(ordered[with_gaps]).sum(axis=1)
-    columns = np.arange(len(ordered))
-    return np.nan_to_num(ordered[columns, (counts - 1) // 2] / 2 + ordered[columns, counts // 2] / 2)
+def _medians(ordered: Floats, counts: Ints) -> Floats:
+    """Of the first `counts` values of each sorted column; 0 for a column that has none."""
+    each = np.arange(len(ordered))
+    return np.nan_to_num(ordered[each, (counts - 1) // 2] / 2 + ordered[each, counts // 2] / 2)
 
 
 def _imputed(numbers: Floats, medians: Floats, with_gaps: Ints) -> Floats:
     gaps = np.isnan(numbers)
     imputed = np.empty((len(numbers), len(medians) + len(with_gaps)))
     imputed[:, : len(medians)] = numbers
-    np.copyto(imputed[:, : len(medians)], medians, where=gaps)
+    if gaps.any():
+        np.copyto(imputed[:, : len(medians)], medians, where=gaps)
     imputed[:, len(medians) :] = gaps[:, with_gaps]
     return imputed
 
 
-def _scale(numbers: Floats, scaling: Scaling) -> tuple[Floats, Floats]:
-    """Centres and factors. `numbers` is overwritten."""
+def _scale(columns: Floats, scaling: Scaling) -> tuple[Floats, Floats]:
+    """Centres and factors. `columns` is (columns, rows), and is overwritten."""
     if scaling == "none":
-        return np.zeros(numbers.shape[1]), np.ones(numbers.shape[1])
-    low, high = numbers.min(axis=0), numbers.max(axis=0)
+        return np.zeros(len(columns)), np.ones(len(columns))
+    low, high = columns.min(axis=1), columns.max(axis=1)
     varies = high - low > ROUNDING * np.maximum(np.abs(low), np.abs(high))
     spans = np.where(varies, high - low, 1)
     if scaling == "minmax":
         return low, varies / spans
     # Moments are taken on [0, 1], where no unit is large or small enough to overflow or vanish when squared.
-    numbers -= low
-    numbers /= spans
-    deviations = np.where(varies, numbers.std(axis=0), 1)
-    return low + numbers.mean(axis=0) * spans, varies / (deviations * spans)
+    columns -= low[:, None]
+    columns /= spans[:, None]
+    means = columns.mean(axis=1)
+    columns -= means[:, None]
+    deviations = np.where(varies, np.sqrt(np.einsum("ij,ij->i", columns, columns) / columns.shape[1]), 1)
+    return low + means * spans, varies / (deviations * spans)
 
 
 def _levels(codes: Ints) -> Levels:
