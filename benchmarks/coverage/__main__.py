@@ -27,6 +27,7 @@ def main() -> None:
     parser.add_argument("--noise", type=int, default=200, help="tables of noise for each metric; 0 skips the table")
     parser.add_argument("--families", nargs="+", help="those to fit on noise; by default all")
     parser.add_argument("--metrics", nargs="+", choices=SHARES, default=list(SHARES))
+    parser.add_argument("--lopsided", action="store_true", help="equal models differ by rare, large mistakes")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     if options.draws:
@@ -42,7 +43,7 @@ def _coverage(options: argparse.Namespace) -> Iterable[list[str]]:
         population = populate(source, options.runs, random)
         fits = [list(fit_models(population, source == "rare class", random)) for _ in range(options.fits)]
         for metric in filter(options.metrics.__contains__, metrics):
-            pairs = [pair_of(population, metric, fit, np.random.default_rng([options.seed, 1])) for fit in fits]
+            pairs = [pair_of(population, metric, fit, options.lopsided, options.seed) for fit in fits]
             cells = (simulate(population, metric, pairs, unit, n, options.draws, options.seed) for n, unit in DESIGNS)
             yield [source, metric, *(f"{100 * one.covered:.1f} / {100 * one.called_different:.1f}" for one in cells)]
 

@@ -8,8 +8,9 @@ import numpy as np
 from scipy.optimize import bisect
 
 from benchmarks.coverage.populations import Population
+from firstfit.arrays import Array
 from firstfit.families.family import Shape
-from firstfit.families.table import BASELINE, family_named
+from firstfit.families.table import family_named
 from firstfit.fitting.objective import LARGER_IS_BETTER
 from firstfit.fitting.sweep import Sweep
 from firstfit.inference.independence import Clusters
@@ -38,34 +39,36 @@ class Rates:
 
 
 def fit_models(population: Population, weighted: bool, random: np.random.Generator) -> Iterator[Outputs]:
-    """The baseline and two real models, from one training set."""
+    """Two models from one training set."""
     rows = population.draw("rows", TRAINING_ROWS, random)
     shape = Shape(TRAINING_ROWS, population.x.shape[1], population.classes)
     counts = np.bincount(rows.y).tolist() if population.classes else []
-    for name, setting, options in ((BASELINE, {}, {}), *(CLASSIFIERS if population.classes else REGRESSORS)):
+    for name, setting, options in CLASSIFIERS if population.classes else REGRESSORS:
         family = family_named(name)
         fitted = Sweep(family, [setting], options, shape, weighted).fit(rows.features.numbers, rows.y)
         yield link_for(family.score_kind, counts, weighted).outputs(fitted.predict(population.x), 0)
 
 
-def pair_of(population: Population, metric: str, outputs: Sequence[Outputs], random: np.random.Generator) -> Pair:
-    """The better model gives the baseline's answer on just enough rows to be as good as the worse.
+def pair_of(population: Population, metric: str, models: Sequence[Outputs], lopsided: bool, seed: int) -> Pair:
+    """The better model is mixed with its answers for other rows, until its true score is that of the worse.
 
-    So the two are equal only on average: their differences are lopsided, which is the hard case for a test.
+    Numbers and probabilities move a little in every row or, if `lopsided`, all the way in a few, as labels must.
     """
-    (baseline, *models), true_score = outputs, partial(score, metric, population.y)
+    random, true_score = np.random.default_rng([seed, 1]), partial(score, metric, population.y)
     better, worse = sorted(models, key=true_score, reverse=metric in LARGER_IS_BETTER)
     turns, goal = random.random(len(population.y)), true_score(worse)
+    parts = zip(vars(better).values(), vars(better.take(np.argsort(turns))).values(), strict=True)
+    own_and_other = [(own.T, other.T) for own, other in parts if own is not None]
 
-    def spoiled(model: Outputs, share: float) -> Outputs:
-        parts = zip(vars(baseline).values(), vars(model).values(), strict=True)
-        return Outputs(*(np.where(turns < share, poor.T, good.T).T for poor, good in parts if good is not None))
+    def mixed(own: Array, other: Array, share: float) -> Array:
+        gradual = own.dtype.kind == "f" and not lopsided
+        return own + share * (other - own) if gradual else np.where(turns < share, other, own)
 
-    if (true_score(better) - goal) * (true_score(baseline) - goal) > 0:
-        # Worse than the baseline, as a neighbour vote's cross entropy can be: then its answers are the repair.
-        better, worse, goal = worse, better, true_score(better)
-    share = bisect(lambda share: true_score(spoiled(better, share)) - goal, 0, 1, xtol=1 / len(turns))
-    return Pair(models, [true_score(model) for model in models], (spoiled(better, share), worse))
+    def spoiled(share: float) -> Outputs:
+        return Outputs(*(mixed(own, other, share).T for own, other in own_and_other))
+
+    share = bisect(lambda share: true_score(spoiled(share)) - goal, 0, 1, xtol=1 / len(turns))
+    return Pair(models, [true_score(model) for model in models], (spoiled(share), worse))
 
 
 def simulate(

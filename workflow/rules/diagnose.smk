@@ -5,7 +5,7 @@ rule survey:
     """Check the data, and fit the yardstick. It needs no sweep, so it runs beside them."""
     input:
         PREPARED,
-        recipe=recipes.before_fits("survey", "seed", "metric", "positive"),
+        recipe=recipes.before_fits("survey", "seed", "metric", "positive", "generator"),
     output:
         "<results>/{dataset}/diagnostics/survey.json",
         "<results>/{dataset}/diagnostics/yardstick.npz",

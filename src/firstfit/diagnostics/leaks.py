@@ -18,7 +18,7 @@ from firstfit.reading.rows import quote
 from firstfit.table import Finding
 
 # The share of a constant guess's error that a leak leaves at most.
-CLASS_ERROR_LEFT = 0.05
+CLASS_ERROR_LEFT = 0.08
 NUMBER_ERROR_LEFT = 0.15
 MAX_ROWS = 4000
 LEAST_ROWS = 20
@@ -36,9 +36,13 @@ def leaks(dataset: Dataset) -> Iterator[Finding]:
     error_left = _class_error_left if dataset.classes else _number_error_left
     step = BLOCK_CELLS // len(x) + 1
     left = np.concatenate([error_left(x[:, start : start + step], y) for start in range(0, x.shape[1], step)])
-    limit = CLASS_ERROR_LEFT if dataset.classes else NUMBER_ERROR_LEFT
+    if dataset.classes:
+        # With two standard errors to spare, or a short table's one good column would pass by luck.
+        nearly_none = left + 2 * np.sqrt(left / (len(y) - np.bincount(y).max())) <= CLASS_ERROR_LEFT
+    else:
+        nearly_none = left <= NUMBER_ERROR_LEFT
     names, found = sources(dataset.schema), dict[str, float]()
-    for column in np.argsort(left, kind="stable")[: np.count_nonzero(left <= limit)]:
+    for column in np.argsort(left, kind="stable")[: np.count_nonzero(nearly_none)]:
         found.setdefault(names[column], left[column])
     for name, share in found.items():
         message = (

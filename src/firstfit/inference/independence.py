@@ -14,6 +14,8 @@ from firstfit.data.split import line_up
 
 # Longer blocks keep more of the dependence inside them, and past twenty more blocks add little precision.
 MAX_BLOCKS = 20
+# Student's quantiles explode below this, which one tiny class among many should not bring about.
+LEAST_DEGREES = 3
 
 
 @dataclass(frozen=True)
@@ -35,35 +37,23 @@ class Clusters:
         return cls("row", np.arange(len(rows)))
 
     @cached_property
-    def sizes(self) -> Ints:
-        return np.bincount(self.of_row)
-
-    @property
     def count(self) -> int:
-        return len(self.sizes)
-
-    @cached_property
-    def degrees(self) -> float:
-        """The degrees of freedom of a variance. Clusters of unequal size count for fewer, by Kish's formula."""
-        return max(len(self.of_row) ** 2 / float(self.sizes @ self.sizes) - 1, 1)
+        return int(self.of_row.max()) + 1
 
     def totals(self, values: Floats) -> Floats:
         return np.bincount(self.of_row, values)
 
-    def variance(self, deviations: Floats) -> float:
-        """Of a sum over rows, by the jackknife that leaves out one cluster at a time."""
-        changes = self.totals(deviations) / (1 - self.sizes / len(self.of_row))
-        return float(changes.var() * (self.count - 1))
+    def degrees(self, weights: Floats) -> float:
+        """Satterthwaite's degrees of freedom for a mean with these row weights: a few heavy clusters give few."""
+        squares = self.totals(weights) ** 2
+        return max(float(squares.sum() ** 2 / (squares @ squares)) - 1, min(self.count - 1, LEAST_DEGREES))
 
-    def design_effect(self, deviations: Floats, labels: Ints) -> float:
-        """How many rows are worth one independent row: at least 1.
-
-        A model that makes no mistake shows nothing of how mistakes cluster. The labels then stand in for them.
-        """
+    def variance(self, deviations: Floats, strata: Ints) -> float:
+        """Of a sum of the strata's means, by the jackknife that leaves out one cluster at a time."""
         if self.kind == "row":
-            return 1.0
-        if np.abs(deviations).sum() < 1e-12:
-            commonest = labels == np.bincount(labels).argmax()
-            deviations = commonest - commonest.mean()
-        independent = float(deviations @ deviations)
-        return max(self.variance(deviations) / independent, 1) if independent else len(labels) / self.count
+            together = np.ones(len(strata), int)
+        else:
+            cells = dense_ranks(self.of_row * (int(strata.max()) + 1) + strata)
+            together = np.bincount(cells)[cells]
+        rows = np.bincount(strata)[strata]
+        return float(self.totals(deviations * rows / np.maximum(rows - together, 1)).var() * (self.count - 1))

@@ -6,7 +6,7 @@ deviations. scipy.stats.bootstrap has no studentized interval, and its others co
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -33,30 +33,32 @@ class MeanLoss:
         return np.full(len(self.clusters.of_row), 1 / len(self.clusters.of_row))
 
     def interval(self, score: float, terms: Floats) -> tuple[float, float]:
+        """The wider of Student's bound and the bootstrap's, on each side."""
+        reach = critical_value(self._degrees) * math.sqrt(self._variance(terms))
+        low, high = score - reach, score + reach
         sums, shares = self._batched(terms)
-        error = math.sqrt(np.sum((sums - score * shares) ** 2))
-        if not error:
-            return score, score
-        pivots = self._pivots(sums, shares)
-        upper, lower = np.quantile(pivots, [1 - LEVEL / 2, LEVEL / 2], method="inverted_cdf")
-        # Resamples of a few clusters, or of nearly equal losses, may not vary, and their pivots have no bound.
-        reach = critical_value(self.clusters.degrees) * math.sqrt(self._variance(terms))
-        ratios = sums[shares > 0] / shares[shares > 0]
-        low = max(score - upper * error, min(ratios.min(), score - reach), 0)
-        high = min(score - lower * error, max(ratios.max(), score + reach))
-        return float(low), float(high)
+        if error := _standard_error(sums, shares):
+            pivots = np.quantile(self._pivots(sums, shares), [1 - LEVEL / 2, LEVEL / 2], method="inverted_cdf")
+            # Resamples of a few clusters, or of nearly equal losses, may not vary, and their pivots have no bound.
+            ratios = sums[shares > 0] / shares[shares > 0]
+            lower, upper = np.clip(score - pivots * error, ratios.min(), ratios.max()).tolist()
+            low, high = min(low, lower), max(high, upper)
+        return max(low, 0.0), high
 
     def p_value(self, differences: Floats) -> float:
         """The bootstrap guards against skewed differences; the t-test resolves what is below 1 in 2,000."""
-        student = t_test(float(differences.sum()), self._variance(differences), self.clusters.degrees)
+        student = t_test(float(differences.sum()), self._variance(differences), self._degrees)
         sums, shares = self._batched(differences)
-        error = math.sqrt(np.sum((sums - sums.sum() * shares) ** 2))
-        if not error:
-            return student
-        return max(student, float(np.mean(np.abs(self._pivots(sums, shares)) >= abs(sums.sum()) / error)))
+        if error := _standard_error(sums, shares):
+            return max(student, float(np.mean(np.abs(self._pivots(sums, shares)) >= abs(sums.sum()) / error)))
+        return student
+
+    @cached_property
+    def _degrees(self) -> float:
+        return self.clusters.degrees(np.ones(len(self.shares)))
 
     def _variance(self, terms: Floats) -> float:
-        return self.clusters.variance(terms - terms.sum() * self.shares)
+        return self.clusters.variance(terms - terms.sum() * self.shares, np.zeros(len(terms), int))
 
     def _batched(self, terms: Floats) -> tuple[Floats, Floats]:
         """The batches' sums and shares. Clusters are dealt in order of value, so the file's order cannot matter."""
@@ -68,22 +70,14 @@ class MeanLoss:
         """For each resample, how many of its own standard errors it lies from the sample's ratio."""
         residuals = sums - sums.sum() * shares
         residuals /= np.abs(residuals).max()
-        moments = np.stack([residuals, shares, residuals**2, residuals * shares, shares**2]) @ self._counts
-        total, share, squares, products, share_squares = moments
+        moments = np.stack([residuals, shares, residuals**2, residuals * shares, shares**2])
+        total, share, squares, products, share_squares = moments @ _resamples(len(sums), self.seed)
         shift = total / np.maximum(share, 1e-100)
         return total / np.sqrt(np.maximum(squares - 2 * shift * products + shift**2 * share_squares, 1e-100))
 
     @cached_property
     def _batch_of(self) -> Ints:
         return np.random.default_rng([self.seed, 0]).permutation(self.clusters.count) % MAX_BATCHES
-
-    @cached_property
-    def _counts(self) -> Floats:
-        """(batches, resamples): how often each is drawn. All models share them."""
-        batches = min(self.clusters.count, MAX_BATCHES)
-        drawn = np.random.default_rng([self.seed, 1]).integers(batches, size=(RESAMPLES, batches))
-        drawn += batches * np.arange(RESAMPLES)[:, None]
-        return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape).T.astype(float)
 
 
 @dataclass(frozen=True)
@@ -100,8 +94,16 @@ class ExplainedVariance(MeanLoss):
 
     def p_value(self, differences: Floats) -> float:
         """Two models have the same R² exactly when they have the same mean squared error."""
-        return self._squared_error.p_value(differences)
+        return MeanLoss(self.clusters, self.seed).p_value(differences)
 
-    @cached_property
-    def _squared_error(self) -> MeanLoss:
-        return MeanLoss(self.clusters, self.seed)
+
+def _standard_error(sums: Floats, shares: Floats) -> float:
+    return float(np.linalg.norm(sums - sums.sum() * shares))
+
+
+@lru_cache(maxsize=1)
+def _resamples(batches: int, seed: int) -> Floats:
+    """(batches, resamples): how often each is drawn. All models share them."""
+    drawn = np.random.default_rng([seed, 1]).integers(batches, size=(RESAMPLES, batches))
+    drawn += batches * np.arange(RESAMPLES)[:, None]
+    return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape).T.astype(float)

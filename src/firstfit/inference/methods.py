@@ -37,7 +37,7 @@ _BOOTSTRAP = (
     "Efron and Tibshirani, 1993",
     "Efron, B., and Tibshirani, R. J. (1993). An Introduction to the Bootstrap. Chapman & Hall.",
 )
-BOOTSTRAP_INTERVAL = Method("the studentized bootstrap", *_BOOTSTRAP)
+BOOTSTRAP_INTERVAL = Method("the studentized bootstrap, widened to Student's interval where that is wider", *_BOOTSTRAP)
 BOOTSTRAP_TEST = Method("the more cautious of a paired t-test and its studentized bootstrap", *_BOOTSTRAP)
 HOLM = Method(
     "Holm's method",

@@ -20,6 +20,7 @@ from firstfit.inference.verdict import Method
 
 # The variance of a row's place among the other class when the ranking knows nothing: a uniform variable's.
 PLACEMENT_VARIANCE = 1 / 12
+ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
@@ -27,23 +28,31 @@ class Proportion:
     truth: Ints
     clusters: Clusters
 
-    @property
-    def degrees(self) -> float:
-        return math.inf if self.clusters.kind == "row" else self.clusters.degrees
-
     @cached_property
     def strata(self) -> Ints:
-        """The score is a mean of one rate for each stratum."""
-        return np.zeros(len(self.truth), int)
+        """Rows that the score weighs alike. Here each class counts the same, whatever its size."""
+        return dense_ranks(self.truth)
 
-    def deviations(self, terms: Floats) -> Floats:
-        return terms - self.means(terms)[self.strata]
+    @cached_property
+    def degrees(self) -> float:
+        weights = 1 / np.bincount(self.strata)[self.strata]
+        return math.inf if self.clusters.kind == "row" else self.clusters.degrees(weights)
 
     def means(self, values: Floats) -> Floats:
         return np.bincount(self.strata, values) / np.bincount(self.strata)
 
     def design_effect(self, terms: Floats) -> float:
-        return self.clusters.design_effect(self.deviations(terms), self.truth)
+        """How many rows are worth one independent row: at least 1."""
+        if self.clusters.kind == "row":
+            return 1.0
+        deviations, strata = terms - self.means(terms)[self.strata], self.strata
+        if np.abs(deviations).sum() < ROUNDING:
+            # A model that makes no mistake shows nothing of how mistakes cluster. The labels stand in for them.
+            commonest = self.truth == np.bincount(self.truth).argmax()
+            deviations, strata = commonest - commonest.mean(), np.zeros_like(strata)
+        if not deviations.any():
+            return len(terms) / self.clusters.count
+        return max(self.clusters.variance(deviations, strata) / float(deviations @ deviations), 1)
 
     def adjusted_wald(self, terms: Floats, other_outcome: int) -> tuple[float, float]:
         """The mean of the terms' signs and its variance, after adding two rows of 1 and two of the other outcome.
@@ -60,6 +69,10 @@ class Proportion:
 
 
 class ErrorRate(Proportion):
+    @cached_property
+    def strata(self) -> Ints:
+        return np.zeros(len(self.truth), int)
+
     @property
     def methods(self) -> tuple[Method, Method]:
         return methods.WILSON, methods.MCNEMAR if self.clusters.kind == "row" else methods.BONETT_PRICE
@@ -75,10 +88,6 @@ class ErrorRate(Proportion):
 
 class BalancedError(Proportion):
     methods = (methods.PRICE_BONETT, methods.BONETT_PRICE)
-
-    @cached_property
-    def strata(self) -> Ints:
-        return dense_ranks(self.truth)
 
     def interval(self, score: float, terms: Floats) -> tuple[float, float]:
         centre, variance = self.adjusted_wald(terms, 0)
