@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from firstfit.arrays import Floats, Ints
+from firstfit.arrays import Array, Floats, Ints
 from firstfit.data.dataset import Rows
 from firstfit.data.order import dense_ranks
 from firstfit.data.split import line_up
@@ -40,7 +40,7 @@ class Clusters:
     def count(self) -> int:
         return int(self.of_row.max()) + 1
 
-    def totals(self, values: Floats) -> Floats:
+    def totals(self, values: Floats) -> Array:
         return np.bincount(self.of_row, values)
 
     def degrees(self, weights: Floats) -> float:

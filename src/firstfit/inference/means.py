@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from firstfit.arrays import Floats, Ints
+from firstfit.arrays import Array, Floats, Ints
 from firstfit.inference import methods
 from firstfit.inference.distributions import LEVEL, critical_value, t_test
 from firstfit.inference.independence import Clusters
@@ -60,7 +60,7 @@ class MeanLoss:
     def _variance(self, terms: Floats) -> float:
         return self.clusters.variance(terms - terms.sum() * self.shares, np.zeros(len(terms), int))
 
-    def _batched(self, terms: Floats) -> tuple[Floats, Floats]:
+    def _batched(self, terms: Floats) -> tuple[Array, Array]:
         """The batches' sums and shares. Clusters are dealt in order of value, so the file's order cannot matter."""
         sums, shares = self.clusters.totals(terms), self.clusters.totals(self.shares)
         order = np.lexsort((shares, sums))

@@ -12,7 +12,8 @@ def terms_of(metric: str, truth: Array, outputs: Outputs) -> Floats:
     if metric == "auc":
         assert outputs.ranking is not None
         classes = ranked_classes(truth, outputs.ranking.shape[1])
-        return sum(_area_terms(outputs.ranking[:, one], truth == one) for one in classes) / np.float64(len(classes))
+        areas = (_area_terms(outputs.ranking[:, one], truth == one) for one in classes)
+        return sum(areas, np.zeros(len(truth))) / len(classes)
     if metric == "balanced_error":
         counts = np.bincount(truth)
         return mistakes(truth, outputs) / (counts[truth] * np.count_nonzero(counts))

@@ -87,4 +87,5 @@ class Verdict:
         stored: dict[str, Any] = read_json(folder / VERDICT_FILE)
         stored["scores"] = {name: Estimate(**one) for name, one in stored["scores"].items()}
         stored["comparisons"] = {name: Comparison(**one) for name, one in stored["comparisons"].items()}
-        return cls(**stored | {key: Method(**stored[key]) for key in stored if key.endswith("_method")})
+        stored |= {key: Method(**stored[key]) for key in stored if key.endswith("_method")}
+        return cls(**stored)
