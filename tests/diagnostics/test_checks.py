@@ -1,14 +1,9 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
 
-from firstfit.diagnostics.grids import not_converged
 from firstfit.diagnostics.probes import Probes
-from firstfit.inference.summary import write_summary
 from firstfit.inference.verdict import Verdict
-from firstfit.scoring.tuning import Tuning
 
 
 def checks_of(folder):
@@ -111,16 +106,13 @@ def test_a_grid_is_reported_only_while_its_edge_is_still_improving(examine, clea
     assert found(examine(table, models={"ridge": {"alpha": [1e-4, 1e-3]}})) == []
 
 
-def test_a_family_that_never_converged_is_reported_and_has_empty_cells(examine, clean, tmp_path):
-    folder = examine(clean(), models={"least_squares": {}, "logistic": {"C": [1e-3, 1e-2]}})
-    tuning, verdict = Tuning.load(folder), Verdict.load(folder)
-    tuning.families["logistic"] = replace(tuning.families["logistic"], converged=[False, False], chosen=None)
-    del verdict.comparisons["logistic"]
-    (finding,) = not_converged(tuning)
-    assert "logistic did not converge at 2 of 2 settings (C = 0.001; C = 0.01)" in finding.message
-    write_summary(tuning, verdict, tmp_path / "summary.csv")
-    last = pd.read_csv(tmp_path / "summary.csv").iloc[-1].dropna().to_dict()
-    assert last == {"family": "logistic", "metric": "error", "recommended": False}
+def test_a_family_that_never_converged_is_reported_and_has_empty_cells(examine, clean):
+    unscaled = clean(200).eval("c = 1e4 * c").eval("b = 100 * b + 1000").drop(columns="a")
+    folder = examine(unscaled, scaling="none", models={"svm_poly": {"C": [1e6], "gamma": [1], "degree": [3]}})
+    (message,) = checks_of(folder).query("check == 'not_converged'").message
+    assert message.startswith("svm_poly did not converge at 1 of 1 settings")
+    last = pd.read_csv(folder / "summary.csv").iloc[-1].dropna().to_dict()
+    assert last == {"family": "svm_poly", "metric": "error", "recommended": False}
 
 
 def test_what_reading_found_is_listed_and_bounded(examine, clean):

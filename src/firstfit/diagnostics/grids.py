@@ -13,9 +13,10 @@ from firstfit.scoring.selection import standard_error
 from firstfit.scoring.tuning import Tuned, Tuning
 from firstfit.table import Finding
 
-# The last step of a grid must win this share of the loss, and this many standard errors over the folds.
+# The last step of a grid must win this share of the loss, and this many standard errors over the folds:
+# more than two, because folds share training rows and the chosen setting is the luckiest of many.
 LEAST_IMPROVEMENT = 0.02
-STANDARD_ERRORS = 2
+STANDARD_ERRORS = 3
 MOST_NAMED = 3
 
 
