@@ -35,6 +35,8 @@ class Progress(io.TextIOBase):
         self._done = 0
         self._last_line_at = time.monotonic()
         self._console = Console(file=sys.stderr)
+        # Leave room for the terminal's "^C". If it wrapped, the bar would not be erased.
+        self._console.width -= 3
         self._bar = bars.Progress(
             bars.SpinnerColumn(),
             bars.BarColumn(bar_width=20),

@@ -73,7 +73,9 @@ class Needs:
             return self._holding(dataset, copies=3, settings=0)
         plan = self.run.plan(dataset)
         settings = max(len(sweep.grid.settings) for sweep in plan.sweeps.values()) if plan else 0
-        if step == "diagnose" or (step == "store" and self.run.datasets[dataset]["refit"]):
+        if step == "diagnose":
+            return _sum(self._holding(dataset, copies=2, settings=settings), self._fitting_again(dataset))
+        if step == "store" and self.run.datasets[dataset]["refit"]:
             return _sum(self._holding(dataset, copies=6, settings=settings), self._fitting_again(dataset))
         return self._holding(dataset, copies=4 if step == "store" else 1, settings=settings)
 
