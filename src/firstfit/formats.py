@@ -1,7 +1,7 @@
-"""How numbers and lists are written, on pages, in figures and on the terminal."""
+"""How numbers, names and lists are written, on pages, in figures and in messages."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 UNDEFINED = "–"
 MINUS = "−"
@@ -73,13 +73,23 @@ def setting(values: Mapping[str, float]) -> str:
     return ", ".join(f"{name} = {short(value)}" for name, value in values.items())
 
 
-def count(amount: int, noun: str, plural: str | None = None) -> str:
+def count_of(amount: int, noun: str, plural: str | None = None) -> str:
     return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
 
 
 def listed(items: Iterable[str], conjunction: str = "and") -> str:
     *others, last = [*items] or [""]
     return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def quote(value: str) -> str:
+    """A cell or a name for a message."""
+    return repr(value if len(value) <= 60 else value[:57] + "...")
+
+
+def quote_some(values: Sequence[str], most: int = 5) -> str:
+    rest = f" and {len(values) - most:,} more" if len(values) > most else ""
+    return ", ".join(map(quote, values[:most])) + rest
 
 
 def capital(text: str) -> str:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from firstfit import formats
 from firstfit.diagnostics.duplicates import Duplicates
 from firstfit.diagnostics.probes import WithoutDuplicates
 from firstfit.files import write_csv
@@ -30,7 +31,7 @@ def duplicate_findings(
         score = without.scores[verdict.recommended]
         effect = (
             f"Without them, the recommended model's {METRIC_TITLES[verdict.metric]} is "
-            f"{score:.4g} instead of {verdict.score.value:.4g}."
+            f"{formats.score(score, verdict.metric)} instead of {formats.score(verdict.score.value, verdict.metric)}."
         )
         message = (
             f"{without.duplicates:,} of the {verdict.rows:,} validation rows ({without.duplicates / verdict.rows:.1%}) "

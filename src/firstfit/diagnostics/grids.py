@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from firstfit.families.family import Parameter, Setting
+from firstfit import formats
+from firstfit.families.family import Parameter
 from firstfit.families.table import family_named
 from firstfit.fitting.objective import LARGER_IS_BETTER
 from firstfit.scoring.metrics import METRIC_TITLES
@@ -24,7 +25,8 @@ def not_converged(tuning: Tuning) -> Iterator[Finding]:
     for name, tuned in tuning.families.items():
         failed = [setting for setting, done in zip(tuned.settings, tuned.converged, strict=True) if not done]
         if failed:
-            named = "; ".join(map(_spelled, failed[:MOST_NAMED])) + ("; ..." if len(failed) > MOST_NAMED else "")
+            named = "; ".join(map(formats.setting, failed[:MOST_NAMED])) or "its only one"
+            named += "; ..." if len(failed) > MOST_NAMED else ""
             outcome = (
                 "so the family has no model and no rank"
                 if tuned.chosen is None
@@ -77,13 +79,11 @@ def _edge_message(name: str, parameter: str, inner: int, tuning: Tuning) -> str:
     assert tuned.chosen is not None
     value, previous = tuned.setting[parameter], tuned.settings[inner][parameter]
     edge, beyond = ("largest", "larger") if value > previous else ("smallest", "smaller")
+    metric = tuning.objective.metric
+    before, after = (formats.score(tuned.cv[index], metric) for index in (inner, tuned.chosen))
     return (
-        f"{name} did best at the {edge} {parameter} tried, {value:.4g}, and was still improving: its "
-        f"cross-validated {METRIC_TITLES[tuning.objective.metric]} went from {tuned.cv[inner]:.4g} at "
-        f"{parameter} = {previous:.4g} to {tuned.cv[tuned.chosen]:.4g}. The family may be better than it looks "
-        f"here. Add {beyond} values of `{parameter}` for it under `models`."
+        f"{name} did best at the {edge} {parameter} tried, {formats.short(value)}, and was still improving: its "
+        f"cross-validated {METRIC_TITLES[metric]} went from {before} at {parameter} = {formats.short(previous)} "
+        f"to {after}. The family may be better than it looks here. Add {beyond} values of `{parameter}` for it "
+        "under `models`."
     )
-
-
-def _spelled(setting: Setting) -> str:
-    return ", ".join(f"{name} = {value:.4g}" for name, value in setting.items()) or "its only one"

@@ -14,7 +14,7 @@ from firstfit.data.dataset import Dataset
 from firstfit.data.order import dense_ranks
 from firstfit.diagnostics.duplicates import fingerprints
 from firstfit.diagnostics.samples import as_matrix, places_in_class, screening_rows, sources, standardized
-from firstfit.reading.rows import quote
+from firstfit.formats import quote
 from firstfit.table import Finding
 
 # The share of a constant guess's error that a leak leaves at most.

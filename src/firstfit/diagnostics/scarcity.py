@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from firstfit.data.dataset import Dataset
+from firstfit.formats import count_of, quote, quote_some
 from firstfit.inference.independence import Clusters
-from firstfit.reading.rows import count_of, quote, quote_some
 from firstfit.table import Finding
 
 LEAST_CLASS_ROWS = 10

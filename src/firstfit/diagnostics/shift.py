@@ -12,7 +12,7 @@ import numpy as np
 from firstfit.arrays import Floats, Ints
 from firstfit.data.dataset import Dataset, Rows
 from firstfit.diagnostics.samples import screening_rows
-from firstfit.reading.rows import quote
+from firstfit.formats import quote
 from firstfit.table import UNSEEN, Finding
 
 LEAST_DISTANCE = 0.2

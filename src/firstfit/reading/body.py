@@ -8,10 +8,11 @@ import numpy as np
 
 from firstfit.arrays import Bools
 from firstfit.errors import InputError
+from firstfit.formats import count_of, quote
 from firstfit.reading.arrow import among, from_numpy, from_strings
 from firstfit.reading.gaps import NUMBER_GAPS
 from firstfit.reading.header import Header, Sought, clean_names, looks_numeric
-from firstfit.reading.rows import Block, Grid, Rows, count_of, join_blocks, quote, trim
+from firstfit.reading.rows import Block, Grid, Rows, join_blocks, trim
 
 _FOOTER_LINES = 20
 _TOTAL = re.compile(r"(grand |sub)?(totals?|totale|sum|summe|gesamt|合计|合計|итого)( ?[:(].*)?", re.IGNORECASE)

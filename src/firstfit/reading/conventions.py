@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from firstfit.arrays import Floats
+from firstfit.formats import quote
 from firstfit.reading.arrow import holds, is_numeric
 from firstfit.reading.dates import Dates, date_share, parse_dates
 from firstfit.reading.numbers import OTHER_MARK, Numbers, parse_numbers
 from firstfit.reading.request import DateOrder, ReadOptions
-from firstfit.reading.rows import Cells, Rows, quote
+from firstfit.reading.rows import Cells, Rows
 
 _OTHER_ORDER: dict[DateOrder, DateOrder] = {"day_first": "month_first", "month_first": "day_first"}
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from firstfit.arrays import Array, Floats
 from firstfit.errors import InputError
+from firstfit.formats import quote_some
 from firstfit.reading.conventions import Conventions
 from firstfit.reading.dates import PARTS, date_part, parse_dates, part_name
 from firstfit.reading.gaps import CATEGORY_GAPS
@@ -15,7 +16,7 @@ from firstfit.reading.levels import TRUTHS, encode
 from firstfit.reading.names import fold, locate, suggest
 from firstfit.reading.numbers import parse_numbers, shared_unit
 from firstfit.reading.request import ReadOptions
-from firstfit.reading.rows import Cells, Rows, quote_some
+from firstfit.reading.rows import Cells, Rows
 from firstfit.table import Column, Features
 
 STRAY_REMEDY = "Correct it or, if it marks a gap, list it under `read: {missing: [...]}`."

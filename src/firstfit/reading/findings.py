@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from firstfit.arrays import Floats
-from firstfit.reading.rows import Rows, count_of, quote, quote_some
+from firstfit.formats import count_of, quote, quote_some
+from firstfit.reading.rows import Rows
 from firstfit.table import UNSEEN, Column, Features, Finding
 
 _ADVICE = {

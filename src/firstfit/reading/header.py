@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from firstfit.errors import InputError
+from firstfit.formats import count_of, quote_some
 from firstfit.reading.gaps import NUMBER_GAPS
 from firstfit.reading.names import name_key, numbered_name, unknown_column
 from firstfit.reading.request import ReadOptions
-from firstfit.reading.rows import SPACES, Grid, count_of, quote_some
+from firstfit.reading.rows import SPACES, Grid
 
 _NUMBER = re.compile(r"[-+−(]?[$€£¥]?\s?[.,]?\d[\d.,'\s]*(e[-+]?\d+)?\s?[$€£¥%)]?", re.IGNORECASE)
 

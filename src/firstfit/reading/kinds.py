@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from firstfit.arrays import Array, Bools
+from firstfit.formats import count_of, quote, quote_some
 from firstfit.reading.arrow import DIGITS, among, holds, is_numeric, matches, to_bools
 from firstfit.reading.conventions import Conventions
 from firstfit.reading.dates import Dates, date_share, parse_dates, part_name, varying_parts
@@ -15,7 +16,7 @@ from firstfit.reading.gaps import CATEGORY_GAPS, NUMBER_GAPS
 from firstfit.reading.identifiers import is_free_text, named_as_identifier, numeric_identifier, text_identifier
 from firstfit.reading.levels import count_values, encode, in_order, is_boolean, merge_spellings
 from firstfit.reading.numbers import Numbers, parse_numbers, shared_unit
-from firstfit.reading.rows import Cells, count_of, quote, quote_some, trim
+from firstfit.reading.rows import Cells, trim
 from firstfit.table import GAP, Column, Fate, Finding, Kind
 
 FEW_VALUES = 15

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from firstfit.errors import InputError
+from firstfit.formats import quote
 from firstfit.reading import findings
 from firstfit.reading.arrow import among
 from firstfit.reading.conventions import Conventions
@@ -19,7 +20,7 @@ from firstfit.reading.new_rows import sought_after
 from firstfit.reading.numbers import parse_numbers
 from firstfit.reading.request import Request
 from firstfit.reading.roles import Roles, assign_roles
-from firstfit.reading.rows import Cells, Rows, quote
+from firstfit.reading.rows import Cells, Rows
 from firstfit.reading.size import check_shape
 from firstfit.reading.splitting_columns import rank_groups, read_times
 from firstfit.reading.target import Target, describe_target, extend_target

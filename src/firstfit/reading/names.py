@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from firstfit.errors import InputError
-from firstfit.reading.rows import quote, quote_some
+from firstfit.formats import quote, quote_some
 
 _JOINERS = re.compile(r"(?P<between>(?<=\d)[ _.()-]+(?=\d))|[ _.()]+|(?<=\w)-(?=\w)")
 

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from firstfit.errors import InputError
+from firstfit.formats import quote
 from firstfit.reading.names import locate, unknown_column
 from firstfit.reading.request import Request
-from firstfit.reading.rows import Rows, quote
+from firstfit.reading.rows import Rows
 
 _COMPATIBLE = ({"keep", "categorical"}, {"target", "keep"}, {"target", "categorical"}, {"group", "time"})
 

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from firstfit.arrays import Bools, Ints
 from firstfit.errors import InputError
+from firstfit.formats import quote
 from firstfit.reading.arrow import from_numpy, holds, plain, to_numpy, to_text
 from firstfit.reading.request import ReadOptions
 
@@ -24,20 +25,6 @@ SPACES = " \t\r\n\v\f\0\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u300
 
 def trim(text: pa.Array) -> pa.Array:
     return pc.utf8_trim(text, SPACES)
-
-
-def quote(value: str) -> str:
-    """A cell or a name for a message."""
-    return repr(value if len(value) <= 60 else value[:57] + "...")
-
-
-def quote_some(values: Sequence[str], most: int = 5) -> str:
-    rest = f" and {len(values) - most:,} more" if len(values) > most else ""
-    return ", ".join(map(quote, values[:most])) + rest
-
-
-def count_of(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,14 @@ import numpy as np
 import pyarrow.compute as pc
 
 from firstfit.arrays import Bools, Floats, Ints
+from firstfit.formats import count_of, quote
 from firstfit.reading.arrow import among, matches, only, to_floats
 from firstfit.reading.conventions import Conventions
 from firstfit.reading.dates import parse_dates
 from firstfit.reading.gaps import CATEGORY_GAPS, NUMBER_GAPS
 from firstfit.reading.levels import loose_key
 from firstfit.reading.numbers import parse_numbers
-from firstfit.reading.rows import Cells, count_of, quote
+from firstfit.reading.rows import Cells
 from firstfit.table import Column, Finding
 
 _PERIOD = r"(?i)(\d{4})[- ]?[qwhm](\d\d?)"

@@ -9,13 +9,14 @@ import numpy as np
 from firstfit import limits
 from firstfit.arrays import Floats, Ints
 from firstfit.errors import InputError
+from firstfit.formats import quote, quote_some
 from firstfit.reading.conventions import Conventions
 from firstfit.reading.features import read_numbers
 from firstfit.reading.gaps import CATEGORY_GAPS, LABEL_GAPS
 from firstfit.reading.kinds import FEW_VALUES, find_levels, gap_marks, numbers_with_unit, refuse_stray_words
 from firstfit.reading.levels import count_values, encode, in_order, is_boolean, merge_spellings, value_of
 from firstfit.reading.names import fold
-from firstfit.reading.rows import Cells, quote, quote_some
+from firstfit.reading.rows import Cells
 from firstfit.table import GAP, UNSEEN, Column, Kind, Task
 
 

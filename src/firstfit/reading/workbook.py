@@ -13,10 +13,11 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from firstfit import limits
 from firstfit.errors import InputError
+from firstfit.formats import quote
 from firstfit.reading.arrow import from_strings
 from firstfit.reading.names import fold, suggest
 from firstfit.reading.request import ReadOptions
-from firstfit.reading.rows import Block, Grid, quote, read_head
+from firstfit.reading.rows import Block, Grid, read_head
 from firstfit.reading.size import check_bytes
 
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>/]*>')

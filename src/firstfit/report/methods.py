@@ -57,7 +57,7 @@ class Methods:
     def _data(self) -> Iterator[str]:
         dataset, schema = self.dataset, self.dataset.schema
         fates = {column.fate: column.name for column in schema.columns}
-        used = formats.count(sum(column.fate == "used" for column in schema.columns), "column")
+        used = formats.count_of(sum(column.fate == "used" for column in schema.columns), "column")
         kind = f"{dataset.classes} classes" if dataset.classes else "a number"
         software = f"firstfit {self.version}".strip()
         yield f"We predicted “{schema.target}” ({kind}) from {used} with {software} (seed {self.settings['seed']})."
@@ -67,7 +67,7 @@ class Methods:
             source = f"that came last by “{fates['time']}”"
         else:
             source = "held out at random" + (", stratified by class" if dataset.classes else "")
-        rows = formats.count(len(dataset.validation), "row")
+        rows = formats.count_of(len(dataset.validation), "row")
         yield f"Models were fitted on {len(dataset.train):,} training rows and validated on {rows} {source}."
         if "group" in fates:
             where = "in the same fold" if len(dataset.files) > 1 else "on one side of every split"
@@ -92,7 +92,7 @@ class Methods:
         if self.tuning.objective.weighted:
             yield "Classes were weighted inversely to their frequency."
         if failed := sum(tuned.converged.count(False) for tuned in self.tuning.families.values()):
-            yield f"We excluded {formats.count(failed, 'setting')} that did not converge."
+            yield f"We excluded {formats.count_of(failed, 'setting')} that did not converge."
 
     def _family(self, name: str) -> str:
         family, tuned = family_named(name), self.tuning.families[name]

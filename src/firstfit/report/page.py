@@ -13,7 +13,7 @@ from firstfit.locations import TEMPLATES
 
 FORMATS = (
     *(formats.number, formats.short, formats.fixed, formats.percent, formats.score, formats.p_value),
-    *(formats.setting, formats.count, formats.listed, formats.capital),
+    *(formats.setting, formats.count_of, formats.listed, formats.capital),
 )
 HEADING = re.compile(r'<h([23]) id="([^"]+)"[^>]*>(.*?)</h\1>', re.DOTALL)
 SVG_SIZE = re.compile(rb'<svg[^>]* width="([\d.]+)pt" height="([\d.]+)pt"')
@@ -60,7 +60,7 @@ def headings(body: str) -> list[tuple[int, str, Markup]]:
 
 
 def environment() -> Environment:
-    """Every function of `formats` is a filter: `{{ 0.25|percent }}`, `{{ 3|count("row") }}`."""
+    """Every function of `formats` is a filter: `{{ 0.25|percent }}`, `{{ 3|count_of("row") }}`."""
     pages = Environment(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=select_autoescape(["html"]),

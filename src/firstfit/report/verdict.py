@@ -61,7 +61,7 @@ def _baseline_rule(tuning: Tuning) -> str:
 
 
 def _score(verdict: Verdict) -> str:
-    title, rows = METRIC_TITLES[verdict.metric], formats.count(verdict.rows, "validation row")
+    title, rows = METRIC_TITLES[verdict.metric], formats.count_of(verdict.rows, "validation row")
     if not formats.is_defined(verdict.score.value):
         return f"Its {title} cannot be computed on the {rows}."
     bounds = interval(verdict.score, verdict.metric)

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from firstfit.arrays import Floats
 from firstfit.figures.style import GREEN, INK, ORANGE, PURPLE
-from firstfit.formats import count, number, short
+from firstfit.formats import count_of, number, short
 from firstfit.textbook.drawing import canvas
 from firstfit.textbook.drawing.canvas import boundary, key, legend, panels, title
 from firstfit.textbook.topics import Row, Topic, Topics
@@ -45,7 +45,7 @@ def widest_margin(topics: Topics) -> Figure:
         canvas.points(alone, x, y)
         name = "Maximal margin" if row["margin"] == "hard" else f"Soft margin, C = {short(row['C'])}"
         title(whole, f"{name}: width {number(row['width'])}")
-        title(alone, f"Refitted on its {count(row['support_vectors'], 'support vector')}")
+        title(alone, f"Refitted on its {count_of(row['support_vectors'], 'support vector')}")
     legend(figure, *_margin_keys())
     return figure
 
@@ -59,7 +59,7 @@ def soft_margins(topics: Topics) -> Figure:
     for axes, row, support in zip(all_axes, rows, blobs.arrays["support"], strict=True):
         _margin(axes, _line(row), x, x[support])
         canvas.points(axes, x, blobs.arrays["y"], 4)
-        vectors = count(row["support_vectors"], "support vector")
+        vectors = count_of(row["support_vectors"], "support vector")
         title(axes, f"C = {short(row['C'])}: width {number(row['width'])}{separator}{vectors}")
     legend(figure, *_margin_keys())
     return figure
