@@ -50,7 +50,8 @@ class Study:
         return [line for line in said.splitlines() if "steps done]" not in line]
 
     def await_jobs(self, process, count):
-        while len(self.started()) < count and process.poll() is None:
+        """Until so many jobs have started, or the last one has."""
+        while len(self.started()) < count and "front page" not in self._logged() and process.poll() is None:
             time.sleep(0.01)
 
     def started(self):

@@ -5,13 +5,13 @@ import random
 import signal
 import time
 
-# Loaded by every Python process of a run. It kills just as a job moves one of its outputs into place.
-KILL_AT_OUTPUT = """
-import os, signal, sys
+# Loaded by every Python process of a run. It acts just as a job moves one of its outputs into place.
+AT_OUTPUT = """
+import os, signal, sys, time
 
 def watch(event, arguments):
-    if event == "os.rename" and os.path.basename(arguments[1]) == {name!r}:
-        os.kill({victim}, signal.SIGKILL)
+    if event == "os.rename" and ".partial" in str(arguments[0]) and str(arguments[1]).endswith({ending!r}):
+        {action}
 
 sys.addaudithook(watch)
 """
@@ -19,11 +19,15 @@ sys.addaudithook(watch)
 KILLS = [(os.killpg, signal.SIGKILL), (os.kill, signal.SIGKILL), (os.killpg, signal.SIGINT), (os.kill, signal.SIGINT)]
 
 
-def kill_at_output(study, name, job_alone=False):
-    hook = KILL_AT_OUTPUT.format(name=name, victim="os.getpid()" if job_alone else 0)
-    (study.config.parent / "sitecustomize.py").write_text(hook)
+def at_output(study, ending, action):
+    """The environment in which a run does this."""
+    (study.config.parent / "sitecustomize.py").write_text(AT_OUTPUT.format(ending=ending, action=action))
     path = os.pathsep.join(filter(None, [str(study.config.parent), os.environ.get("PYTHONPATH")]))
-    return study.run(1 if job_alone else -signal.SIGKILL, env={"PYTHONPATH": path})
+    return {"PYTHONPATH": path}
+
+
+def kill_at_output(study, name):
+    study.run(-signal.SIGKILL, env=at_output(study, name, "os.killpg(0, signal.SIGKILL)"))
 
 
 def hear_ctrl_c():
@@ -36,15 +40,13 @@ def test_a_run_killed_again_and_again_keeps_its_jobs_and_ends_like_an_undisturbe
     kill_at_output(fresh, "rows.csv")
     assert (fresh.out / "flowers" / "prepared" / "rows.npz").exists()
     finished = set()
+    # The last job waits, so that there is always a run to kill.
+    endless = at_output(fresh, "../report.html", "time.sleep(60)")
 
     for send, number in draw.sample(KILLS * 2, 2 * len(KILLS)):
-        process = fresh.start(preexec_fn=hear_ctrl_c)
-        fresh.await_jobs(process, draw.randint(1, 3))
-        # The last jobs are too short to aim at.
-        if any("writing the" in job for job in fresh.started().values()):
-            send, number = os.killpg, signal.SIGKILL
-        else:
-            time.sleep(draw.uniform(0, 0.4))
+        process = fresh.start(env=endless, preexec_fn=hear_ctrl_c)
+        fresh.await_jobs(process, draw.randint(1, 2))
+        time.sleep(draw.uniform(0, 0.4))
         send(process.pid, number)
         if number == signal.SIGINT:
             assert fresh.messages(process, 130) == ["firstfit: interrupted. Repeat the command to resume."]
@@ -76,7 +78,7 @@ def test_a_changed_run_killed_between_two_outputs_leaves_no_report_and_no_mixed_
 
 
 def test_a_job_that_the_system_kills_is_named(fresh):
-    why, which = kill_at_output(fresh, "rows.csv", job_alone=True)
+    why, which = fresh.run(1, env=at_output(fresh, "rows.csv", "os.kill(os.getpid(), signal.SIGKILL)"))
     assert "out of memory" in why
     assert "flowers: reading and splitting" in which
     assert fresh.reports() == ["report.html"]
