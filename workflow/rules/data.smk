@@ -1,4 +1,4 @@
-"""From a source to split, normalized rows."""
+# From a source to split, normalized rows.
 
 
 rule generate:

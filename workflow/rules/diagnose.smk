@@ -1,4 +1,4 @@
-"""What could make the verdict untrue, and what the recommended model rests on."""
+# What could make the verdict untrue, and what the recommended model rests on.
 
 
 rule survey:

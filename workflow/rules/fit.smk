@@ -1,4 +1,4 @@
-"""One sweep per family, cut into as many jobs as its cost is worth."""
+# One sweep per family, cut into as many jobs as its cost is worth.
 
 
 rule fit:

@@ -1,4 +1,4 @@
-"""Scores, choices and stored models."""
+# Scores, choices and stored models.
 
 
 rule score:

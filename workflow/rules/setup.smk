@@ -1,4 +1,4 @@
-"""Validate the configuration, and name what all rules share."""
+# Validate the configuration, and name what all rules share.
 
 import os
 import re
@@ -37,15 +37,22 @@ if workflow.is_main_process and not (IMPORTED or ON_CLUSTER or "mem_mb" in workf
     workflow.register_resource("mem_mb", machine_memory_mb())
 if workflow.remote_exec:
     # A node may have no home folder to write to, and the job step's own Snakemake insists on a cache.
-    os.environ["XDG_CACHE_HOME"] = os.path.abspath(".snakemake/cache")
+    os.environ.update(XDG_CACHE_HOME=os.path.abspath(".snakemake/cache"))
 
 HAS_TEXTBOOK = has_textbook(configuration)
 ROOT = Path(str(workflow.current_basedir)).parents[1]
 ENVIRONMENT = job_environment(RESULTS, write=workflow.is_main_process)
-PYTHON = job_interpreter(RESULTS, DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method)
+IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+
+# In the command or in `params`, these paths would rerun every job when the checkout or the environment moves.
+python, libraries = job_interpreter(RESULTS, IN_CONDA)
+os.environ.update(FIRSTFIT_PYTHON=python, FIRSTFIT_LIBRARIES=libraries, FIRSTFIT_ROOT=str(ROOT))
 
 # `exec` and $PPID let a step notice when Snakemake is killed.
-STEP = "exec {PYTHON:q} -P {ROOT:q}/scripts/%s.py {input.recipe:q} {threads} {resources.mem_mb} $PPID &> {log:q}"
+STEP = (
+    'PYTHONPATH="$FIRSTFIT_LIBRARIES" exec "$FIRSTFIT_PYTHON" -P "$FIRSTFIT_ROOT"/scripts/%s.py'
+    " {input.recipe:q} {threads} {resources.mem_mb} $PPID &> {log:q}"
+)
 
 
 wildcard_constraints:

@@ -1,5 +1,6 @@
 """The software that a run uses: its versions, and the same again as a conda environment for the jobs."""
 
+import os
 import platform
 import re
 import sys
@@ -34,13 +35,14 @@ def job_environment(results: Path, write: bool) -> str:
     return str(path)
 
 
-def job_interpreter(results: Path, in_conda: bool) -> list[str]:
+def job_interpreter(results: Path, in_conda: bool) -> tuple[str, str]:
+    """The jobs' Python, and its PYTHONPATH."""
     if not in_conda:
-        return [sys.executable]
+        return sys.executable, os.environ.get("PYTHONPATH", "")
     # A folder with firstfit alone. Its real parent may be site-packages, which would hide conda's libraries.
     link = results.absolute() / "recipes" / "library" / PACKAGE.name
     if link.resolve() != PACKAGE:
         link.parent.mkdir(parents=True, exist_ok=True)
         link.unlink(missing_ok=True)
         link.symlink_to(PACKAGE)
-    return ["env", f"PYTHONPATH={link.parent}", "python"]
+    return "python", str(link.parent)
