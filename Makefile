@@ -8,7 +8,7 @@ run: $(READY)
 	$(BIN)/python -m snakemake --cores 4
 
 test: $(READY)
-	$(BIN)/python -m pytest -n auto --dist loadfile --ignore tests/cluster --ignore tests/installed
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n auto --dist loadfile --ignore tests/cluster --ignore tests/installed
 
 # Builds the wheel and follows the manual with it, in environments of its own.
 test-install: $(READY)
@@ -32,7 +32,7 @@ format: $(READY)
 
 bench: $(READY)
 	$(BIN)/python -m pip install --quiet --constraint requirements.txt --editable ".[bench]"
-	$(BIN)/python -m benchmarks $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m benchmarks $(ARGS)
 
 reference: $(READY)
 	$(BIN)/python -m firstfit.config.reference

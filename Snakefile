@@ -1,16 +1,15 @@
-"""firstfit: generate or read -> split -> normalize -> fit -> score -> select -> figures -> report
-
-<results>/
-    report.html                 the front page: the textbook's chapters, or the datasets side by side
-    textbook/                   the chapters' figures and exercises
-    {dataset}/
-        data/                   generated or bundled tables
-        prepared/               typed and split rows, and their normalization
-        fits/{family}/          each sweep's models and predictions
-        *.csv                   rows, columns, scores, summary, predictions, weights, checks
-        model/  figures/  report.html
-        recipes/  logs/         what each job was given, and what it said
-"""
+# firstfit: generate or read -> split -> normalize -> fit -> score -> select -> figures -> report
+#
+# <results>/
+#     report.html                 the front page: the textbook's chapters, or the datasets side by side
+#     textbook/                   the chapters' figures and exercises
+#     {dataset}/
+#         data/                   generated or bundled tables
+#         prepared/               typed and split rows, and their normalization
+#         fits/{family}/          each sweep's models and predictions
+#         *.csv                   rows, columns, scores, summary, predictions, weights, checks
+#         model/  figures/  report.html
+#         recipes/  logs/         what each job was given, and what it said
 
 from snakemake.utils import min_version
 

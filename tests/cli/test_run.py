@@ -61,6 +61,11 @@ def test_bad_input_gets_one_message_and_leaves_earlier_results_intact(finished, 
     assert snapshot(out) == before
 
 
+def test_a_dry_run_lists_the_first_jobs_and_runs_none(firstfit, tmp_path):
+    assert "mixture: drawing points" in firstfit("run", "--out", tmp_path, "-n").stdout
+    assert not list(tmp_path.rglob("*.csv"))
+
+
 def test_two_targets_on_one_table(firstfit, plants, tmp_path):
     plants.to_csv(tmp_path / "plants.csv", index=False)
     datasets = {name: {"table": "plants.csv", "target": name, "models": {}} for name in ("state", "height")}

@@ -58,7 +58,7 @@ def test_duplicates_are_counted_and_the_score_without_them_is_given(examine, cle
     honest = Verdict.load(examine(train, validation=fresh, models=models)).score.value
     (message,) = checks_of(folder).query("check == 'duplicates'").message
     assert message.startswith("50 of the 200 validation rows")
-    assert f"is {honest:.4g} instead of {0.75 * honest:.4g}" in message
+    assert f"is {honest:.1%} instead of {0.75 * honest:.1%}" in message
     assert Probes.load(folder).without_duplicates.scores["knn"] == honest
 
 

@@ -71,13 +71,17 @@ DATASET_RESULTS = [
     *rules.dataset_report.output,
 ]
 
+# The front page waits for the reports that it links to, but is not remade with one. `ancient` ignores only files
+# that exist, so it names a report's sibling.
+LINKED_REPORTS = ancient(collect(rules.dataset_report.output.methods, dataset=run.datasets))
+
 
 if not HAS_TEXTBOOK:
 
     rule front_page:
         """Give the one dataset's verdict, or compare the datasets."""
         input:
-            collect(rules.dataset_report.output.page, dataset=run.datasets),
+            LINKED_REPORTS,
             collect(FINDINGS, dataset=run.datasets),
             recipe=recipes.publish(
                 RESULTS,

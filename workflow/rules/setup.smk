@@ -4,10 +4,12 @@ import os
 import re
 from pathlib import Path
 
+from snakemake.exceptions import IncompleteCheckpointException
+from snakemake.io import IOFile
 from snakemake.settings.types import DeploymentMethod
 
 from firstfit.config.load import load_configuration, resolve_imported
-from firstfit.pipeline.lifecycle import REPORT, Lifecycle, lock, stopping_on_input_errors
+from firstfit.pipeline.lifecycle import Lifecycle, lock, stopping_on_input_errors
 from firstfit.pipeline.needs import Needs, machine_memory_mb
 from firstfit.pipeline.recipes import Recipes
 from firstfit.pipeline.run import Run
@@ -30,8 +32,8 @@ run = Run(configuration, RESULTS, lambda dataset: checkpoints.normalize.get(data
 recipes = Recipes(run, writable=workflow.is_main_process)
 # Only a cluster's profile says how many jobs to submit at once.
 ON_CLUSTER = workflow.nodes is not None
-needs = Needs(run, ON_CLUSTER)
-lifecycle = Lifecycle(run, needs)
+needs = Needs(run, ON_CLUSTER, too_early=IncompleteCheckpointException)
+lifecycle = Lifecycle(run, needs, forget=lambda path: workflow.persistence.cleanup_metadata(IOFile(path)))
 
 if workflow.is_main_process and not (IMPORTED or ON_CLUSTER or "mem_mb" in workflow.global_resources):
     workflow.register_resource("mem_mb", machine_memory_mb())
@@ -41,8 +43,8 @@ if workflow.remote_exec:
 
 HAS_TEXTBOOK = has_textbook(configuration)
 ROOT = Path(str(workflow.current_basedir)).parents[1]
-ENVIRONMENT = job_environment(RESULTS, write=workflow.is_main_process)
 IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+ENVIRONMENT = lambda wildcards: job_environment(RESULTS) if IN_CONDA else None
 
 # In the command or in `params`, these paths would rerun every job when the checkout or the environment moves.
 python, libraries = job_interpreter(RESULTS, IN_CONDA)
@@ -63,14 +65,9 @@ wildcard_constraints:
 
 onstart:
     jobs = set(workflow.dag.needrun_jobs())
-    coming = [path for job in jobs for path in job.output]
-    refused = lifecycle.begin(coming)
+    refused = lifecycle.begin([path for job in jobs for path in job.output])
     # Snakemake never starts a job that it takes to be running, so these datasets keep their files.
     workflow.dag.register_running({job for job in jobs if job.wildcards.get("dataset") in refused})
-    # If this run fails, it writes the front page itself. The next must not take that for the rule's.
-    for path in coming:
-        if Path(path) == RESULTS / REPORT:
-            workflow.persistence.cleanup_metadata(path)
 
 
 onsuccess:

@@ -203,7 +203,7 @@ if HAS_TEXTBOOK:
             rules.textbook_first_figures.output.svg,
             rules.textbook_second_figures.output.svg,
             rules.textbook_exercises.output,
-            collect(rules.dataset_report.output.page, dataset=run.datasets),
+            LINKED_REPORTS,
             collect(FINDINGS, dataset=run.datasets),
             recipe=textbook.page,
         output:

@@ -44,7 +44,7 @@ class Search:
         encoder = Encoder.fit(features, self.scaling)
         x = encoder.transform(features.take(order))
         grid = expand_grid(self.family, self.configured, gamma_scale(x), min(len(rows) for rows, _ in splits))
-        shape = Shape(*x.shape, len(self.objective.class_counts))
+        shape = Shape(len(x), encoder.width, len(self.objective.class_counts))
         sweep = Sweep(self.family, grid.settings, grid.options, shape, self.objective.weighted)
         places, tuning_rows = np.argsort(order), self.family.tuning_rows(shape, grid.options)
 

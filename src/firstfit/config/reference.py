@@ -45,7 +45,12 @@ def json_schema() -> str:
 
 
 def reference_page() -> str:
-    sections = {"Top level": Configuration, "A dataset": Dataset, "`generator`": Generator, "`read`": Read}
+    sections: dict[str, type[BaseModel]] = {
+        "Top level": Configuration,
+        "A dataset": Dataset,
+        "`generator`": Generator,
+        "`read`": Read,
+    }
     lines = [line for title, section in sections.items() for line in _section(title, section)]
     return "\n".join([INTRODUCTION, *lines, *_families()]) + "\n"
 

@@ -10,7 +10,7 @@ from firstfit.table import Features, Schema
 
 def seeded_order(keys: Iterable[Array], rows: Ints, random: np.random.Generator) -> Ints:
     """Sort the rows by the keys, then shuffle. Rows that stay tied are alike in all that is used."""
-    ranks = np.zeros(len(rows), np.int64)
+    ranks: Ints = np.zeros(len(rows), np.int64)
     for key in keys:
         ranks = dense_ranks(ranks * len(rows) + dense_ranks(key[rows]))
         if ranks.max() == len(rows) - 1:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from firstfit.arrays import Ints
+from firstfit.arrays import Array, Ints
 from firstfit.data.dataset import Dataset, InputFile, Rows
 from firstfit.data.order import columns_by_name, seeded_order
 from firstfit.data.split import Units, assign_folds, hold_out, line_up
@@ -29,8 +29,7 @@ def prepare(settings: Mapping[str, Any], folder: Path) -> Dataset:
         table=paths[0],
         validation=paths[1] if len(paths) == 2 else None,
         read=ReadOptions(**settings["read"]),
-        **{key: settings[key] for key in ("target", "task", "group", "time")},
-        **{key: tuple(settings[key]) for key in ("drop", "keep", "categorical")},
+        **{key: settings[key] for key in ("target", "task", "drop", "keep", "categorical", "group", "time")},
     )
     table = read_table(request)
     counts = (table.first_file_rows, len(table.target) - table.first_file_rows)
@@ -43,11 +42,11 @@ def split_table(table: Table, files: tuple[InputFile, ...], share: float | None,
     """Hold out `share` of the rows or, if it is None, take the second file's."""
     source = files[0].name
     labelled = np.flatnonzero(~np.isnan(table.target))
-    train, validation = np.split(labelled, [np.searchsorted(labelled, table.first_file_rows)])
-    _require_training_rows(len(train), source)
+    first_file, validation = np.split(labelled, [np.searchsorted(labelled, table.first_file_rows)])
+    _require_training_rows(len(first_file), source)
     others = [key for key in (table.target, table.groups, table.times) if key is not None]
     keys = columns_by_name(table.features, table.schema) + others
-    train = seeded_order(keys, train, np.random.default_rng(seed))
+    train = seeded_order(keys, first_file, np.random.default_rng(seed))
     if share is not None:
         held = hold_out(_units(table, train, source), share, _classes(table, train))
         train, validation = train[~held], np.sort(train[held])
@@ -106,10 +105,9 @@ def _classes(table: Table, rows: Ints) -> Ints | None:
 
 
 def _units(table: Table, rows: Ints, source: str) -> Units:
-    groups, times = (None if key is None else key[rows] for key in (table.groups, table.times))
-    units = line_up(_classes(table, rows), groups, times, len(rows))
+    units = line_up(_classes(table, rows), _at(table.groups, rows), _at(table.times, rows), len(rows))
     if units.count < 2:
-        key = "group" if times is None else "time"
+        key = "group" if table.times is None else "time"
         raise InputError(
             f"{source}: the `{key}` column has too few different values to make training rows, folds and "
             f"validation rows from. Name another column, or leave `{key}` out."
@@ -129,5 +127,8 @@ def _trained_labels_first(table: Table, train: Ints) -> tuple[Table, int]:
 
 
 def _rows(table: Table, rows: Ints) -> Rows:
-    groups, times = (None if key is None else key[rows] for key in (table.groups, table.times))
-    return Rows(table.features.take(rows), table.target[rows], rows, groups, times)
+    return Rows(table.features.take(rows), table.target[rows], rows, _at(table.groups, rows), _at(table.times, rows))
+
+
+def _at(column: Array | None, rows: Ints) -> Array | None:
+    return None if column is None else column[rows]

@@ -28,7 +28,7 @@ class Units:
 def line_up(classes: Ints | None, groups: Ints | None, times: Floats | None, rows: int) -> Units:
     """Form the units of rows that are in random order."""
     if groups is None:
-        units = np.arange(rows)
+        units: Ints = np.arange(rows)
     else:
         # Numbered by first appearance, which is random, and not by the group's name.
         _, first_rows, of_row = np.unique(groups, return_index=True, return_inverse=True)

@@ -34,9 +34,11 @@ def weights_of(model: Model, schema: Schema) -> Iterator[Weight]:
     if linear is None:
         return
     names = [(schema.labels[one], "" if other is None else schema.labels[other]) for one, other in linear.contrasts]
-    for contrast, intercept, row in zip(names or [("", "")], linear.intercepts, linear.coefficients, strict=True):
+    for (favours, against), intercept, row in zip(
+        names or [("", "")], linear.intercepts, linear.coefficients, strict=True
+    ):
         for term in _terms(model.encoder, schema, float(intercept), row):
-            yield Weight(*contrast, *term)
+            yield Weight(favours, against, *term)
 
 
 def _terms(

@@ -1,8 +1,9 @@
 """What happens around the jobs: refusing a run that would only do harm, and leaving the folder truthful."""
 
+import os
 import shutil
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -63,6 +64,8 @@ def lock(results: Path) -> BaseFileLock:
 class Lifecycle:
     run: Run
     needs: Needs
+    forget: Callable[[str], object]
+    """Drops Snakemake's record of how a file was made."""
     _refused: dict[str, Failure] = field(default_factory=dict)
 
     def begin(self, outputs: Collection[str]) -> Collection[str]:
@@ -102,6 +105,9 @@ class Lifecycle:
             with suppress(OSError):
                 page = front_page(results, list(self.run.datasets), {name: why for name, (_, why) in reasons.items()})
                 replace_text(results / REPORT, page)
+                # Unrecorded and older than all its inputs, the page is replaced by the next run that can.
+                self.forget(str(results / REPORT))
+                os.utime(results / REPORT, (1, 1))
         several = len(self.run.datasets) > 1
         told = [(status, f"dataset {name}: {why}" if several else why) for name, (status, why) in reasons.items()]
         told += [*_failures_in(results / "textbook").values(), *_failures_in(results).values()]

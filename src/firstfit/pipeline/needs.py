@@ -40,6 +40,8 @@ def machine_memory_mb() -> int:
 class Needs:
     run: Run
     on_cluster: bool
+    too_early: type[Exception]
+    """What `run` raises while a dataset has no outline. Snakemake asks again when the job is ready."""
 
     def of(self, step: str) -> dict[str, Callable[[Wildcards, int], int]]:
         """A rule's resources. Each retry asks for twice as much."""
@@ -55,13 +57,19 @@ class Needs:
 
     def longest_first(self, wildcards: Wildcards) -> float:
         """A fit's priority, so that no long one is left to run alone. Other steps, at 0, go before all fits."""
-        return -1 / (1 + self._fit(wildcards).seconds) if self.run.is_planned(wildcards.dataset) else 0
+        return -1 / (1 + self._estimate("fit", wildcards).seconds)
 
     def may_read_here(self, *datasets: str) -> bool:
         """False if these include a table that is too large for a cluster's login node."""
         return not self.on_cluster or all(self._reading(name).memory_mb <= LOGIN_NODE_MB for name in datasets)
 
     def _estimate(self, step: str, wildcards: Wildcards) -> Cost:
+        try:
+            return self._of_step(step, wildcards)
+        except self.too_early:
+            return Cost(0, 0)
+
+    def _of_step(self, step: str, wildcards: Wildcards) -> Cost:
         dataset = wildcards.dataset
         if step == "split":
             return self._reading(dataset)

@@ -94,9 +94,6 @@ class Run:
                 self._plans[dataset] = None
         return self._plans[dataset]
 
-    def is_planned(self, dataset: str) -> bool:
-        return self._plans.get(dataset) is not None
-
     def families(self, dataset: str) -> list[str]:
         plan = self.plan(dataset)
         return list(plan.sweeps) if plan else []

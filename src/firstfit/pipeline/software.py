@@ -24,14 +24,14 @@ def software_versions() -> dict[str, str | None]:
     return {"python": platform.python_version(), **versions_of([PACKAGE.name, *needed])}
 
 
-def job_environment(results: Path, write: bool) -> str:
+@cache
+def job_environment(results: Path) -> str:
     """Pinned to the versions that are running, so that recipes and provenance stay true under conda."""
-    path = results.absolute() / "recipes" / "environment.yaml"
-    if write:
-        pins = [f"{name}=={version}" for name, version in software_versions().items() if name not in NOT_FOR_JOBS]
-        python = f"python={sys.version_info.major}.{sys.version_info.minor}"
-        environment = {"channels": ["conda-forge", "nodefaults"], "dependencies": [python, "pip", {"pip": pins}]}
-        replace_text(path, yaml.safe_dump(environment))
+    pins = [f"{name}=={version}" for name, version in software_versions().items() if name not in NOT_FOR_JOBS]
+    python = f"python={sys.version_info.major}.{sys.version_info.minor}"
+    environment = {"channels": ["conda-forge", "nodefaults"], "dependencies": [python, "pip", {"pip": pins}]}
+    path = results.resolve() / "recipes" / "environment.yaml"
+    replace_text(path, yaml.safe_dump(environment))
     return str(path)
 
 

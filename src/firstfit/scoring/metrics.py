@@ -63,7 +63,7 @@ def score(metric: str, truth: Array, outputs: Outputs) -> float:
 
 def _balanced_error(truth: Array, outputs: Outputs) -> float:
     counts = np.bincount(truth)
-    return np.mean(np.bincount(truth, mistakes(truth, outputs))[counts > 0] / counts[counts > 0])
+    return float(np.mean(np.bincount(truth, mistakes(truth, outputs))[counts > 0] / counts[counts > 0]))
 
 
 def _r2(truth: Array, outputs: Outputs) -> float:

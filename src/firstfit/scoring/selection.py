@@ -39,7 +39,7 @@ def cross_validate(
 ) -> CrossValidation:
     """Score every setting by `metrics` and choose one. The settings are in order of simplicity."""
     links = [link] * len(converged)
-    scores = {metric: np.empty((len(converged), len(folds))) for metric in metrics}
+    scores: dict[str, Floats] = {metric: np.empty((len(converged), len(folds))) for metric in metrics}
     needs_calibration = link.score_kind == "margins" and bool(objective.class_counts)
     calibrate_all = needs_calibration and objective.metric == "cross_entropy"
 

@@ -39,7 +39,8 @@ class Tuned:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        return cls(**stored | {"parts": [Part(**part) for part in stored["parts"]], "link": Link(**stored["link"])})
+        records: dict[str, Any] = {"parts": [Part(**part) for part in stored["parts"]], "link": Link(**stored["link"])}
+        return cls(**stored | records)
 
 
 @dataclass(frozen=True)
