@@ -30,8 +30,8 @@ report: "workflow/report/captions/workflow.rst"
 
 rule all:
     default_target: True
-    localrule: True
     input:
         "<results>/report.html",
         collect(DATASET_RESULTS, dataset=run.datasets),
         TEXTBOOK_RESULTS,
+    localrule: True

@@ -89,6 +89,7 @@ def _count_votes(decisions: Floats, classes: int) -> tuple[Array, Floats]:
         votes[:, first] += classes - 1 - first - lost.sum(axis=1, dtype=np.int16)
         np.minimum(worst[:, later], against_later, out=worst[:, later])
         np.minimum(worst[:, first], -against_later.max(axis=1), out=worst[:, first])
+    worst[abs(worst) <= tied] = 0
     winners = votes.argmax(axis=1, keepdims=True)
     raised = np.nextafter(worst.max(axis=1, keepdims=True), np.float32(np.inf))
     np.put_along_axis(worst, winners, raised, axis=1)
