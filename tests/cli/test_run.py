@@ -22,7 +22,7 @@ def snapshot(out):
 
 def test_a_run_ends_with_what_it_assumed_the_ranking_and_the_reports_path(finished):
     folder, said = finished
-    assert "task" in said.stdout
+    assert "Classification: 'state' has 2 classes" in said.stdout
     assert said.stdout.index("logistic") < said.stdout.index("baseline")
     assert said.stdout.endswith("Report: study/my plants/report.html\n")
     assert "jobid" not in said.stdout + said.stderr

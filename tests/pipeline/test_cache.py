@@ -64,7 +64,7 @@ def test_a_touched_table_and_a_respelled_configuration_rerun_nothing(clone):
         ("src/firstfit/solvers/smo.py", {"fit-svm_rbf", *AFTER_FITS}),
         ("src/firstfit/solvers/nearest.py", {"fit-knn", *AFTER_FITS}),
         ("src/firstfit/solvers/kernel_ridge.py", set()),
-        ("src/firstfit/figures/regions.py", {"figures", "dataset_report", "front_page"}),
+        ("src/firstfit/figures/regions.py", {"figures", "dataset_report"}),
         ("src/firstfit/scoring/calibration.py", AFTER_FITS),
     ],
 )
@@ -77,7 +77,7 @@ def test_an_edit_reruns_what_imports_it(clone, path, expected):
     ("library", "expected"),
     [
         ("llvmlite", {"fit-knn", "fit-svm_rbf", *AFTER_FITS}),
-        ("matplotlib", {"figures", "dataset_report", "front_page"}),
+        ("matplotlib", {"figures", "dataset_report"}),
     ],
 )
 def test_an_upgrade_reruns_what_uses_the_library(clone, library, expected):
