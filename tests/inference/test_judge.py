@@ -72,6 +72,16 @@ def test_many_squared_errors_get_students_interval_and_test():
     assert comparison.p_value == pytest.approx(stats.ttest_rel(first[:400], second[:400]).pvalue, rel=1e-6, abs=0)
 
 
+@pytest.mark.parametrize("metric", ["mse", "r2"])
+def test_a_clear_gain_on_a_skewed_target_is_found_as_the_t_test_finds_it(metric):
+    truth = stats.expon.ppf((np.arange(75) + 0.5) / 75)
+    good, mean = Outputs(truth + 0.1 * np.cos(np.arange(75))), Outputs(np.ones(75))
+    _, comparison = judged(judge_of(metric, truth), good, mean)
+    student = stats.ttest_rel((good.values - truth) ** 2, (1 - truth) ** 2).pvalue
+    assert comparison.p_value == pytest.approx(student)
+    assert comparison.p_value < 0.001
+
+
 def test_holms_correction_equals_the_worked_example():
     assert holm(np.array([0.01, 0.04, 0.03, 0.005])) == pytest.approx([0.03, 0.06, 0.06, 0.02])
 

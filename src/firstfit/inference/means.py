@@ -46,11 +46,16 @@ class MeanLoss:
         return max(low, 0.0), high
 
     def p_value(self, differences: Floats) -> float:
-        """The bootstrap guards against skewed differences; the t-test resolves what is below 1 in 2,000."""
+        """The bootstrap guards against skewed differences; the t-test resolves what is below 1 in 2,000.
+
+        Only the tail on the side of the difference counts, twice, as in the interval. A few large gains make the
+        other tail long, and counting that would hide the clearest gains on a skewed target.
+        """
         student = t_test(float(differences.sum()), self._variance(differences), self._degrees)
         sums, shares = self._batched(differences)
         if error := _standard_error(sums, shares):
-            return max(student, float(np.mean(np.abs(self._pivots(sums, shares)) >= abs(sums.sum()) / error)))
+            tail = np.mean(math.copysign(1, sums.sum()) * self._pivots(sums, shares) >= abs(sums.sum()) / error)
+            return max(student, min(2 * float(tail), 1.0))
         return student
 
     @cached_property
