@@ -12,6 +12,7 @@ EPOCH = datetime(1970, 1, 1)
 SPELLINGS = [
     *("%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M:%S.000Z", "%Y/%m/%d %H:%M:%S", "%d.%m.%Y %H:%M:%S"),
     *("%d/%m/%y %H:%M:%S", "%m/%d/%Y %I:%M:%S %p", "%d-%b-%y %H:%M:%S", "%A, %B %d, %Y %H:%M:%S UTC"),
+    *("%d%b%Y:%H:%M:%S", "%d%b%Y %H:%M:%S", "%Y/%m/%d %I:%M:%S %p GMT+0"),
 ]
 MOMENTS = st.datetimes(datetime(1969, 1, 1), datetime(2068, 1, 1)).map(lambda at: at.replace(microsecond=0))
 
@@ -38,6 +39,8 @@ def test_date_parts_match_the_standard_library(read_column, spelling, moments):
         ["1st Jan 1970", "", "1. Februar 1970"],
         ["01.01.1970", "", "01.02.1970"],
         ["1970-01-01 02:30+02:30", "", "1970-01-31T19:00:00-0500"],
+        ["01JAN1970", "", "1feb1970"],
+        ["1970/01/01 5:30:00 AM GMT+5:30", "", "1970/01/31 7:00:00 p.m. GMT-5"],
         ["1970年1月1日", "", "1970年2月1日"],
     ],
 )

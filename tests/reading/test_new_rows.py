@@ -77,3 +77,8 @@ print(next(batches).cells.num_columns, "pandas" in sys.modules)
 def test_a_comma_in_a_lone_column_is_not_taken_to_part_thousands(read, new_rows):
     with pytest.raises(InputError, match="two ways"):
         new_rows("x\n44,231\n", read("x,y\n1.5,a\n2,b\n4,a\n"))
+
+
+def test_a_row_of_units_with_one_sign_of_currency_is_no_row(read, new_rows):
+    table = read("x,y\n" + "".join(f"{row % 4},{row * 1.5}\n" for row in range(12)))
+    assert new_rows("x,y\n-,$\n1,2.5\n3,4.5\n", table).numbers.tolist() == [[1], [3]]

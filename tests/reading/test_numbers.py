@@ -25,7 +25,8 @@ def test_numbers_survive_the_round_trip_exactly(read_column, values):
         (["1.234,5", "12", "1.000"], [1234.5, 12, 1000]),
         (["1 234,5", "1\u202f000", "7"], [1234.5, 1000, 7]),
         (["1'234.5", "12,34,567"], [1234.5, 1234567]),
-        (["$5.25", "-$3", "($1,200.00)", "4 €", "USD 7"], [5.25, -3, -1200, 4, 7]),
+        (["$5.25", "-$3", "($1,200.00)", "USD 7", " $ -   "], [5.25, -3, -1200, 7, 0]),
+        (["4 €", "EUR 7", "5", "- €"], [4, 7, 5, 0]),
         (["12.5%", "7 %"], [12.5, 7]),
         (["−2", "3.5-", "+4", "1E-3", ".5", "１２"], [-2, -3.5, 4, 0.001, 0.5, 12]),
         (["1.5", "2,5"], [1.5, 2.5]),
@@ -90,3 +91,8 @@ def test_percentages_and_shares_are_not_confused_in_new_rows(read_column, new_ro
     assert new_rows("v,other\n25,1\n", percentages).numbers[0, 0] == 25
     with pytest.raises(InputError, match="share or a percentage"):
         new_rows("v,other\n0.25,1\n", percentages)
+
+
+def test_amounts_in_several_currencies_are_refused(read_column):
+    with pytest.raises(InputError, match=r"line 4, column 'v': '¥900' is in another currency"):
+        read_column(["$5", "7", "¥900", "$6"])

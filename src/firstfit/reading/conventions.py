@@ -38,6 +38,12 @@ class Conventions:
 
     def numbers(self, cells: Cells, parsed: Numbers, trained: str = "") -> tuple[Floats, str]:
         """The column's finite values and its decimal mark. `trained` is its mark in the training file."""
+        if parsed.foreign is not None:
+            raise cells.error(
+                parsed.foreign,
+                "is in another currency than other cells of the column, so the amounts cannot be compared. "
+                "Convert them to one currency.",
+            )
         values, decimal = parsed.values, min(parsed.shown, default="")
         self._marks |= parsed.shown
         for mark, doubtful in parsed.doubtful.items():

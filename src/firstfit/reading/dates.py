@@ -41,6 +41,13 @@ _CLOCK = (
     r"(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-6]\d(?:\.\d+)?))?[ \x{202f}]?(?P<half>[ap]m)? ?"
     r"(?:z|utc|gmt)?(?:(?P<zone_hour>[-+]\d\d):?(?P<zone_minute>\d\d)?)?"
 )
+# 31JAN2024 and 31JAN2024:09:30 are from SAS and Stata, and GMT+1 from Google Forms.
+_RESPELLINGS = (
+    (r"^(\d\d?[a-z]{3}\d{4}):", r"\1 "),
+    (r"^(\d\d?)([a-z]{3})(\d{4})\b", r"\1-\2-\3"),
+    (r"([ap])\. ?m\.", r"\1m"),
+    (r"(?:gmt|utc)([-+])(\d(?::\d\d)?)$", r"\10\2"),
+)
 _SPREADSHEET_EPOCH = 25_569
 _DAY = 86_400
 
@@ -60,7 +67,8 @@ class Dates:
 
 def date_share(cells: Cells) -> float:
     """The share of the rows that have the rough shape of a date or a time: a quick test before parsing."""
-    shaped = matches(cells.distinct.values, r".*(?:\d{4}[-/. 年]|[-/. ]\d{4}|\d:\d\d|[-/. ].*[-/. ]\d\d).*")
+    shape = r".*(?:\d{4}[-/. 年]|[-/. ]\d{4}|\d:\d\d|[-/. ].*[-/. ]\d\d).*|\d\d?[A-Za-z]{3}\d{4}"
+    shaped = matches(cells.distinct.values, shape)
     return float(cells.distinct.counts[shaped].sum() / max(len(cells.values), 1))
 
 
@@ -72,6 +80,8 @@ def parse_dates(cells: Cells, missing: Sequence[str], serials: bool = False) -> 
     text, index = cells.distinct.values, cells.distinct.index
     gaps = among(text, marks)
     text = pc.utf8_lower(text)
+    for pattern, replacement in _RESPELLINGS:
+        text = pc.replace_substring_regex(text, pattern, replacement)
     if serials:
         text = pc.replace_substring_regex(text, r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3")
     found = pc.extract_regex(text, f"^(?:{_DATE})?(?:(?:^|t|,? +|, at )(?:{_CLOCK}))?$")

@@ -207,5 +207,5 @@ def _is_units(row: list[str], below: list[list[str]]) -> bool:
     if len(row) > 1 and any(row) and not "".join(row).strip("-–—=:"):
         return True
     words = [row[position] for position in _numeric_columns(below, len(row)) if row[position] not in NUMBER_GAPS]
-    bracketed = any(word[0] in "([" for word in words)
-    return bracketed or (len(words) > 1 and not any(word[0].isdigit() for word in words))
+    marked = any(word[0] in "([" or word in ("%", "$", "€", "£", "¥") for word in words)
+    return marked or (len(words) > 1 and not any(word[0].isdigit() for word in words))

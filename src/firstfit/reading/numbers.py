@@ -15,8 +15,11 @@ from firstfit.reading.rows import Cells, trim
 OTHER_MARK = {".": ",", ",": "."}
 
 _CURRENCY = r"(?:(?:US|R|A|C|NZ|HK)?\p{Sc}|USD|EUR|GBP|CHF|JPY|INR|kr\.?|zł|Kč)"
+_SAME_CURRENCY = {"US$": "$", "USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹", "kr.": "kr"}
 _TIDYING = (
     ("[−–]", "-"),
+    # A spreadsheet's accounting format writes zero as a dash beside the currency.
+    (rf"^{_CURRENCY} *-$|^- *{_CURRENCY}$", "0"),
     (rf"^([-+(]?) ?{_CURRENCY} ?| ?(?:{_CURRENCY}|%)(\)?)$", r"\1\2"),
     (r"^\((.*)\)$|^(.*)-$", r"-\1\2"),
 )
@@ -37,6 +40,8 @@ class Numbers:
     doubtful: dict[str, Bools] = field(default_factory=dict)
     """By mark, the cells such as 1,234 in which it may part thousands. `values` takes it as decimal."""
     percent: bool = False
+    foreign: Bools | None = None
+    """If there are several currencies, the cells that are not in the first one."""
 
 
 def parse_numbers(cells: Cells, missing: Sequence[str], unit: str = "") -> Numbers:
@@ -124,6 +129,7 @@ def _decorated(cells: Cells, missing: Sequence[str], unit: str) -> Numbers:
     # The patterns below are slow to compile, which tells in a wide table of codes such as A1 or 0/1.
     if not matches(bare, _ROUGH).any():
         return Numbers(np.full(len(index), np.nan), ~gaps[index])
+    foreign = _foreign(bare, gaps)
     for pattern, replacement in _TIDYING:
         bare = pc.replace_substring_regex(bare, pattern, replacement)
     fits = {mark: matches(bare, _pattern(mark)) & ~gaps for mark in OTHER_MARK}
@@ -138,7 +144,16 @@ def _decorated(cells: Cells, missing: Sequence[str], unit: str) -> Numbers:
         frozenset(mark for mark, other in OTHER_MARK.items() if (fits[mark] & ~fits[other]).any()),
         {mark: found[index] for mark, found in doubtful.items() if found.any()},
         holds(text, "%"),
+        foreign[index] if foreign.any() else None,
     )
+
+
+def _foreign(text: pa.Array, gaps: Bools) -> Bools:
+    """The values in another currency than the first that has one."""
+    found = pc.extract_regex(only(text, ~gaps), f"(?P<sign>{_CURRENCY})").flatten()[0]
+    signs = pc.unique(found).drop_null().to_pylist()
+    currencies = [_SAME_CURRENCY.get(sign, sign) for sign in signs]
+    return among(to_text(found), [sign for sign, one in zip(signs, currencies, strict=True) if one != currencies[0]])
 
 
 def _with_decimal(text: pa.Array, decimal: str) -> Floats:
