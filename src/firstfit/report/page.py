@@ -17,7 +17,7 @@ FORMATS = (
 )
 HEADING = re.compile(r'<h([23]) id="([^"]+)"[^>]*>(.*?)</h\1>', re.DOTALL)
 SVG_SIZE = re.compile(rb'<svg[^>]* width="([\d.]+)pt" height="([\d.]+)pt"')
-CONFIGURATION = re.compile(r"`((?:--)?[a-z_]+(?:[:. ][^`]*)?)`")
+CONFIGURATION = re.compile(r"`((?:--)?[A-Za-z_][a-z_0-9]*(?:[:. ][^`]*)?)`")
 PIXELS_PER_POINT = 96 / 72
 
 
