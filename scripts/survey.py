@@ -7,6 +7,7 @@ from firstfit.data.normalization import FINAL, Outline, load_encoders
 from firstfit.diagnostics.boosting import fit_yardstick
 from firstfit.diagnostics.duplicates import Duplicates
 from firstfit.diagnostics.leaks import leaks
+from firstfit.diagnostics.overlaps import overlaps
 from firstfit.diagnostics.samples import validation_order
 from firstfit.diagnostics.scarcity import few_validation_rows, one_sided_classes, rare_classes
 from firstfit.diagnostics.shift import shifts
@@ -25,6 +26,7 @@ def main(job: Job) -> None:
     findings = [
         # A generated table has no leak, however well one coordinate separates its classes.
         *(() if job.settings["generator"] else leaks(dataset)),
+        *overlaps(dataset),
         *shifts(dataset, order),
         *rare_classes(dataset),
         *one_sided_classes(dataset),

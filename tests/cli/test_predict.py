@@ -41,6 +41,10 @@ def test_each_row_comes_back_in_order_with_its_identifier_and_group(predict, pla
     assert predicted.id.tolist() == plants.id.tolist()
 
 
+def test_a_file_without_rows_gives_the_same_names(predict, plants):
+    assert predict(plants[:0]).out == predict(plants).out.splitlines(keepends=True)[0]
+
+
 def test_columns_are_matched_by_name(predict, plants):
     moved = plants[["soil", "height"]].assign(extra=1)[["extra", "soil", "height"]]
     assert read(predict(moved)).iloc[:, -3:].equals(read(predict(plants)).iloc[:, -3:])

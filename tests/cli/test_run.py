@@ -101,7 +101,7 @@ def test_a_mistaken_command_gets_one_line_and_writes_nothing(command, tmp_path, 
 
 @pytest.mark.parametrize(
     ("table", "name"),
-    [("a/spam.csv", "spam"), ("año v1.2.tsv.gz", "año v1.2"), ("$(x);{y}.csv", "__x___y_"), ("logs.csv", "logs_data")],
+    [("a/spam.csv", "spam"), ("año v1.2.tsv.gz", "año v1.2"), ("$(x);{y}.csv", "_(x)__y_"), ("logs.csv", "logs_data")],
 )
 def test_a_dataset_is_named_after_its_file(table, name):
     assert dataset_name(table) == name

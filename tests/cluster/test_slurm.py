@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from sklearn.datasets import load_iris
 
-NAME = "my flowers"
+NAME = "my flowers (1)"
 STUDY = f"""\
 datasets:
   {NAME}:

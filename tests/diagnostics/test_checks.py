@@ -120,3 +120,25 @@ def test_what_reading_found_is_listed_and_bounded(examine, clean):
     table.loc[0, "y"] = None
     counts = checks_of(examine(table)).check.value_counts().to_dict()
     assert counts == {"constant": 21, "identifier": 1, "missing_target": 1}
+
+
+@pytest.mark.parametrize("key", ["group", "time"])
+def test_a_validation_file_that_overlaps_in_groups_or_time_is_reported(examine, clean, key):
+    train, validation = clean().assign(unit=np.arange(400) // 5), clean(200, seed=1).assign(unit=np.arange(200) // 5)
+    assert found(examine(train, validation=validation.assign(unit=validation.unit + 80), **{key: "unit"})) == []
+    folder = examine(train, validation=validation.assign(unit=validation.unit + 70), **{key: "unit"})
+    assert found(folder) == [("overlap", "unit")]
+    assert checks_of(folder).message.item().startswith("50 of the 200" if key == "group" else "45 of the 200")
+
+
+def test_near_copies_among_the_training_rows_make_cross_validation_disagree_with_validation(examine, clean):
+    train = pd.concat([clean(100)] * 4, ignore_index=True)
+    train["a"] += np.random.default_rng(0).normal(0, 1e-3, 400)
+    folder = examine(train, validation=clean(400, seed=1), models={"knn": {"k": [1]}})
+    assert found(folder) == [("disagreement", "")]
+
+
+def test_one_wild_validation_row_that_ruins_the_score_is_a_disagreement(examine, clean):
+    validation = clean(200, seed=1, classes=False)
+    validation.loc[0, "a"] = 1e9
+    assert found(examine(clean(classes=False), validation=validation)) == [("disagreement", "")]

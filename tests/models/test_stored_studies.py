@@ -28,7 +28,7 @@ def test_a_stored_study_opens_whole_and_repeats_its_predictions(folder):
 
     rows, stored = table[study.rows.split == "validation"], study.predictions
     for family in study.families:
-        predicted = study.predict(rows, family).prediction.tolist()
-        assert predicted == pytest.approx(stored[family].tolist(), rel=1e-9)
+        predicted = study.predict(rows, family).prediction
+        pd.testing.assert_series_equal(predicted, stored[family], check_index=False, check_names=False, rtol=1e-9)
     now, then = (frame.filter(like="probability_") for frame in (study.predict(rows), stored))
     np.testing.assert_allclose(now, then, atol=1e-6)

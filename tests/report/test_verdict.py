@@ -29,7 +29,7 @@ def study(recommended, metric="error", **comparisons):
     tuning = Tuning(Objective(metric, counts, None), Shape(300, 2, len(counts)), families, "knn", recommended, [])
     scores = dict.fromkeys([recommended, *comparisons], Estimate(0.16, 0.1, 0.24))
     scores["baseline"] = Estimate(0.5, 0.4, 0.6)
-    return Verdict(metric, recommended, 100, "row", 100, scores, comparisons, *[Method("", "", "")] * 3), tuning
+    return Verdict(metric, recommended, 100, "row", 100, scores, comparisons, *[Method("", "")] * 3), tuning
 
 
 def test_a_supported_gain_names_the_model_its_interval_and_its_equals():

@@ -26,9 +26,11 @@ def test_an_unconverged_setting_is_never_chosen():
     assert chosen([3, 1], [False, False]) is None
 
 
-def test_the_simplest_family_within_one_standard_error_is_recommended():
+@pytest.mark.parametrize("unit", [1, 1e-200, 1e200])
+def test_the_simplest_family_within_one_standard_error_is_recommended(unit):
     # The best has mean 2 and standard error 1 / sqrt(3) = 0.577.
     scores = {"simplest": np.full(3, 2.6), "middle": np.full(3, 2.55), "best": np.array([1.0, 2, 3])}
+    scores = {name: unit * values for name, values in scores.items()}
     assert recommend(scores, MSE) == ("best", "middle")
     assert recommend({name: -values for name, values in scores.items()}, Objective("r2", [], None)) == (
         "best",

@@ -12,7 +12,7 @@ from firstfit.data.sources import BUILTIN_TABLES
 from firstfit.fitting.objective import CLASS_METRICS, REGRESSION_METRICS
 from firstfit.limits import MAX_FOLDS, MAX_ROWS, MIN_TRAINING_ROWS
 
-NOT_IN_A_NAME = r"[^\w .+-]|^[ .-]|[ .]$"
+NOT_IN_A_NAME = r"[^\w .+()-]|^[ .-]|[ .]$"
 RESERVED_NAMES = ("textbook", "logs", "recipes", "report.html", "config.yaml", "versions.json", "readme.md")
 MAX_SEED = 2**31
 
@@ -45,7 +45,7 @@ def _header(value: Any) -> Any:
 def _folder_name(name: str) -> str:
     if not name or re.search(NOT_IN_A_NAME, name) or name.lower() in RESERVED_NAMES:
         raise ValueError(
-            "a dataset's name becomes a folder's, so use letters, digits, spaces and _ . + -, start with a "
+            "a dataset's name becomes a folder's, so use letters, digits, spaces and _ . + - ( ), start with a "
             f"letter or a digit, and avoid {', '.join(RESERVED_NAMES)}"
         )
     return name

@@ -13,7 +13,17 @@ from firstfit.scoring.metrics import METRIC_TITLES
 from firstfit.table import Finding
 
 # Those that can make the verdict untrue. Other checks follow in the order in which they were found.
-GRAVEST_FIRST = ("leak", "duplicates", "few_validation_rows", "shift", "unseen_label", "unscored_class", "rare_class")
+GRAVEST_FIRST = (
+    "leak",
+    "duplicates",
+    "overlap",
+    "disagreement",
+    "few_validation_rows",
+    "shift",
+    "unseen_label",
+    "unscored_class",
+    "rare_class",
+)
 MOST_OF_A_CHECK = 20
 
 

@@ -8,7 +8,6 @@ import numpy as np
 from firstfit import formats
 from firstfit.families.family import Parameter
 from firstfit.families.table import family_named
-from firstfit.fitting.objective import LARGER_IS_BETTER
 from firstfit.scoring.metrics import METRIC_TITLES
 from firstfit.scoring.selection import standard_error
 from firstfit.scoring.tuning import Tuned, Tuning
@@ -70,7 +69,7 @@ def _still_improving(tuning: Tuning, tuned: Tuned, inner: int) -> bool:
     assert tuned.chosen is not None
     gains = tuning.objective.sign * np.subtract(tuned.fold_scores[inner], tuned.fold_scores[tuned.chosen])
     gain = tuning.objective.sign * (tuned.cv[inner] - tuned.cv[tuned.chosen])
-    loss = 1 - tuned.cv[inner] if tuning.objective.metric in LARGER_IS_BETTER else tuned.cv[inner]
+    loss = tuning.objective.loss(tuned.cv[inner])
     return gain > max(LEAST_IMPROVEMENT * loss, STANDARD_ERRORS * standard_error(gains))
 
 

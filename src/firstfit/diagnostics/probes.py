@@ -11,7 +11,6 @@ PROBES_FILE = "diagnostics/probes.json"
 
 YARDSTICK_METHOD = Method(
     "scikit-learn's histogram gradient boosting, untuned",
-    "Pedregosa et al., 2011",
     "Pedregosa, F., et al. (2011). Scikit-learn: machine learning in Python. "
     "Journal of Machine Learning Research, 12, 2825-2830.",
 )

@@ -20,6 +20,7 @@ from firstfit.figures.drawing import (
 )
 from firstfit.figures.regions import draw_points, draw_regions
 from firstfit.figures.style import BLUE, GREY, INK, PANEL, SHADES, SKY, VERMILION, panel
+from firstfit.fitting.objective import LARGER_IS_BETTER
 from firstfit.scoring.metrics import METRIC_TITLES
 
 MOST_COLUMNS = 12
@@ -54,7 +55,7 @@ def draw_importance(importance: Importance, metric: str, validation_rows: int) -
     axes.set_ylim(len(names) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
-    change = "Fall" if metric in ("auc", "r2") else "Rise"
+    change = "Fall" if metric in LARGER_IS_BETTER else "Rise"
     number_axis(axes.xaxis, f"{change} in {METRIC_TITLES[metric]}", percent=metric in formats.RATES)
     axes.locator_params(axis="x", nbins=4)
     tested = len(importance.columns)

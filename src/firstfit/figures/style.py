@@ -10,10 +10,8 @@ from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullLocator
 
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
 BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY = "#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9"
@@ -25,7 +23,6 @@ SHADES = LinearSegmentedColormap.from_list("shades", ["#f7fafc", "#8fc3e3", BLUE
 FONT_POINTS = 8.5
 # Inches. A panel fills a phone's screen, and two stand side by side on a page.
 PANEL = (3.6, 2.8)
-WIDE = 7.2
 
 STYLE: dict[Any, Any] = {
     "font.size": FONT_POINTS,
@@ -99,12 +96,6 @@ def grid(rows: int, columns: int, size: tuple[float, float], **options: Any) -> 
     """Axes in reading order, laid out to fit their labels. The options are those of `Figure.subplots`."""
     figure = Figure(size, layout="constrained")
     return figure, list(figure.subplots(rows, columns, squeeze=False, **options).flat)
-
-
-def plain_ticks(axis: Axis) -> None:
-    """Write a logarithmic axis's ticks as 0.01 and 1000. Matplotlib's own are mathematics."""
-    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
-    axis.set_minor_locator(NullLocator())
 
 
 def save(figure: Figure, path: Path) -> None:

@@ -32,6 +32,10 @@ class Objective:
         """Multiplies a score to make smaller better."""
         return -1 if self.metric in LARGER_IS_BETTER else 1
 
+    def loss(self, score: float) -> float:
+        """How far a score is from perfect."""
+        return 1 - score if self.metric in LARGER_IS_BETTER else score
+
 
 def settle_objective(
     metric: str, positive: str | None, labels: Sequence[str], counts: list[int], source: str

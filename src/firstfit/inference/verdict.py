@@ -38,8 +38,6 @@ class Comparison:
 class Method:
     name: str
     """A noun phrase for a sentence: "Wilson's score interval"."""
-    cited_as: str
-    """ "Wilson, 1927"."""
     reference: str
 
 

@@ -40,22 +40,19 @@ def write_new_predictions(
     labels = _guarded(pa.array(stored.labels, pa.string()), layout)
     unseen: Counter[str] = Counter()
     done = 0
-    for batch in stream_rows(table, schema, read):
-        rows = len(batch.features)
-        if not rows:
-            continue
+    for number, batch in enumerate(stream_rows(table, schema, read)):
         copied = _copied(batch.cells.column_names, schema, layout)
-        if not done:
+        if not number:
             names = _apart_from([batch.cells.column_names[index] for index in copied], ["row", *own_names])
             _write_header(["row", *names, *own_names], layout, output)
+        if not (rows := len(batch.features)):
+            continue
         columns = [pa.array(np.arange(done + 1, done + rows + 1))]
         columns += [_guarded(batch.cells.column(index).combine_chunks(), layout) for index in copied]
         _write_rows([*columns, *_answers(model.predict(batch.features, available_cores()), labels)], output)
         for column, levels, codes in zip(schema.categories, model.encoder.levels, batch.features.codes.T, strict=True):
             unseen[column.name] += int((levels.indicator_of(codes) < 0).sum())
         done += rows
-    if not done:
-        _write_header(["row", *own_names], layout, output)
     return unseen
 
 

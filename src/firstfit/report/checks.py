@@ -12,6 +12,8 @@ from firstfit.formats import capital
 GRAVE = {
     "leak": "A column may give the target away",
     "duplicates": "Validation rows repeat training rows",
+    "overlap": "The two files overlap in groups or time",
+    "disagreement": "Validation is far worse than cross-validation",
     "shift": "Validation rows look unlike the training rows",
     "few_validation_rows": "Too few validation rows",
     "unseen_label": "Classes that training never saw",

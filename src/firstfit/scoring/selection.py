@@ -1,5 +1,6 @@
 """Choosing by cross-validation: a setting for each family, then a family."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -71,7 +72,10 @@ def mean_over_folds(scores: Floats) -> Floats:
 
 def standard_error(fold_scores: Floats) -> float:
     defined = fold_scores[~np.isnan(fold_scores)]
-    return float(defined.std(ddof=1) / np.sqrt(len(defined))) if len(defined) > 1 else 0.0
+    if len(defined) < 2:
+        return 0.0
+    # `hypot` squares nothing, and these may be squared errors in huge units already.
+    return math.hypot(*(defined - defined.mean())) / math.sqrt(len(defined) * (len(defined) - 1))
 
 
 def recommend(fold_scores: Mapping[str, Floats], objective: Objective) -> tuple[str, str]:
