@@ -18,6 +18,8 @@ ACCEPTED = 1e-6
 """The error that counts as converged when rounding stops progress short of the target."""
 _DAMPING = 3e-9
 """A proximal term on alpha. It bounds the Newton system's condition and does not move the solution."""
+_SETBACKS = 6
+"""Mehrotra's steps can cycle. Once the gap has risen this often, plain and shorter steps take over."""
 _BLOCK_ROWS = 256
 
 
@@ -184,9 +186,10 @@ def interior_point(design: Floats, limit: Floats, target: float, best_plane: Flo
         at.alpha[k] = at.room[k] = abs(limit[k]) / 2
         at.surplus[k] = at.slack[k] = 2.0
 
-    least, stalled = np.inf, 0
+    least, stalled, gap, setbacks = np.inf, 0, np.inf, 0
     for _ in range(MOST_ITERATIONS):
-        gap = _products(at, by, 0.0)
+        earlier, gap = gap, _products(at, by, 0.0)
+        setbacks += gap > earlier
         error = _error(design, y, plane, at, gap, weight)
         stalled = stalled + 1 if error > least / 2 and least < ACCEPTED else 0
         if error < least and error < 1e3 * ACCEPTED:
@@ -201,10 +204,12 @@ def interior_point(design: Floats, limit: Floats, target: float, best_plane: Flo
         for k in range(rows):
             by.alpha[k] = 0.0
         factor = _normal_factor(design, weight)
-        change, longest = _direction(design, y, plane, at, weight, factor, 0.0, by)
-        aim = (_products(at, by, min(1.0, longest)) / gap) ** 3 * gap / (2 * rows)
-        change, longest = _direction(design, y, plane, at, weight, factor, aim, by)
-        step = min(1.0, 0.995 * longest)
+        shrink, reach = 0.2, 0.9
+        if setbacks < _SETBACKS:
+            change, longest = _direction(design, y, plane, at, weight, factor, 0.0, by)
+            shrink, reach = (_products(at, by, min(1.0, longest)) / gap) ** 3, 0.995
+        change, longest = _direction(design, y, plane, at, weight, factor, shrink * gap / (2 * rows), by)
+        step = min(1.0, reach * longest)
         _advance(plane, change, step)
         _advance(at.alpha, by.alpha, step)
         _advance(at.room, by.alpha, -step)
