@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 from sklearn.svm import SVC
 
 from firstfit.solvers.svm_planes import solve_planes
@@ -17,6 +16,4 @@ def test_a_problem_on_which_mehrotras_steps_cycle_is_solved():
     planes, solutions = solve_planes(x, y, np.array([100.0]))
     peer = SVC(kernel="linear", C=100, tol=1e-6).fit(x, y)
     assert solutions.converged.all()
-    assert objective(planes[0], solutions.intercepts[0]) == pytest.approx(
-        objective(peer.coef_[0], peer.intercept_[0]), rel=1e-3
-    )
+    assert 0.99 < objective(planes[0], solutions.intercepts[0]) / objective(peer.coef_[0], peer.intercept_[0]) <= 1

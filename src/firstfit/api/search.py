@@ -1,18 +1,18 @@
 """A family's grid search in memory, by the same sweeps, scores and choice as the rules."""
 
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from firstfit.arrays import Array, Bools, Ints
+from firstfit.cores import in_threads
 from firstfit.data.encoder import Encoder, Scaling
 from firstfit.data.normalization import gamma_scale
 from firstfit.errors import InputError
-from firstfit.families.family import Family, Shape
+from firstfit.families.family import Family, Predictions, Shape
+from firstfit.fitting.bundles import independent_bundles, joined
 from firstfit.fitting.grid import Grid, expand_grid
 from firstfit.fitting.objective import Objective
 from firstfit.fitting.sweep import Sweep
@@ -46,29 +46,44 @@ class Search:
         grid = expand_grid(self.family, self.configured, gamma_scale(x), min(len(rows) for rows, _ in splits))
         shape = Shape(len(x), encoder.width, len(self.objective.class_counts))
         sweep = Sweep(self.family, grid.settings, grid.options, shape, self.objective.weighted)
-        places, tuning_rows = np.argsort(order), self.family.tuning_rows(shape, grid.options)
-
-        def held_out(split: tuple[Ints, Ints]) -> tuple[HeldOut, Bools]:
-            rows, scored = (order[np.sort(places[part][places[part] < tuning_rows])] for part in split)
-            fold_encoder = Encoder.fit(fold_features := features.take(rows), self.scaling)
-            fitted = sweep.fit(fold_encoder.transform(fold_features), y[rows])
-            return HeldOut(y[scored], fitted.predict(fold_encoder.transform(features.take(scored)))), fitted.converged
-
+        folds, converged = self._hold_out(sweep, features, y, order, splits)
         link = link_for(self.family.score_kind, self.objective.class_counts, self.objective.weighted)
-        with threadpool_limits(1), ThreadPoolExecutor(self.threads) as pool:
-            folds, in_each_fold = zip(*pool.map(held_out, splits), strict=True)
-            converged = np.all(in_each_fold, axis=0)
-            # Only the choice is fitted on all rows. Should it fail to converge there, the next best is.
-            while True:
-                result = cross_validate(folds, converged, link, self.objective, [self.objective.metric])
-                if result.chosen is None:
-                    raise InputError(
-                        f"No setting of {self.family.name} both converged and could be scored by "
-                        f"{self.objective.metric}. Scale the columns, narrow the grid, or use other folds."
-                    )
-                chosen = [grid.settings[result.chosen]]
-                fitted = Sweep(self.family, chosen, grid.options, shape, sweep.weighted).fit(x, y[order])
-                if fitted.converged.all():
-                    model = Model(encoder, fitted.keep(0), result.links[result.chosen])
-                    return Searched(grid, converged, result, model, self.family.approximation(shape, grid.options))
-                converged[result.chosen] = False
+        # Only the choice is fitted on all rows. Should it fail to converge there, the next best is.
+        while True:
+            result = cross_validate(folds, converged, link, self.objective, [self.objective.metric])
+            if result.chosen is None:
+                raise InputError(
+                    f"No setting of {self.family.name} both converged and could be scored by "
+                    f"{self.objective.metric}. Scale the columns, narrow the grid, or use other folds."
+                )
+            [fitted] = in_threads(lambda one: one.fit(x, y[order]), [sweep.only([result.chosen])], threads=1)
+            if fitted.converged.all():
+                model = Model(encoder, fitted.keep(0), result.links[result.chosen])
+                return Searched(grid, converged, result, model, self.family.approximation(shape, grid.options))
+            converged[result.chosen] = False
+
+    def _hold_out(
+        self, sweep: Sweep, features: Features, y: Array, order: Ints, splits: Sequence[tuple[Ints, Ints]]
+    ) -> tuple[list[HeldOut], Bools]:
+        """What each fold predicts, and which settings converged in all."""
+        places, tuning_rows = np.argsort(order), self.family.tuning_rows(sweep.whole, sweep.options)
+        rows = [[order[np.sort(places[part][places[part] < tuning_rows])] for part in split] for split in splits]
+        converged = np.ones(len(sweep.settings), bool)
+
+        def predict(task: tuple[int, list[int]]) -> tuple[Predictions, Bools]:
+            (known, scored), indices = rows[task[0]], task[1]
+            encoder = Encoder.fit(fold_features := features.take(known), self.scaling)
+            fitted = sweep.only(indices).fit(encoder.transform(fold_features), y[known])
+            return fitted.predict(encoder.transform(features.take(scored))), fitted.converged
+
+        # The folds of a last round that would leave cores idle are cut into bundles.
+        whole_folds = len(splits) - len(splits) % self.threads
+        whole, cut = [list(range(len(converged)))], independent_bundles(self.family, sweep.settings)
+        bundles = [whole if fold < whole_folds else cut for fold in range(len(splits))]
+        tasks = [(fold, indices) for fold, own in enumerate(bundles) for indices in own]
+        pieces: list[list[Predictions]] = [[] for _ in splits]
+        for (fold, indices), (piece, done) in zip(tasks, in_threads(predict, tasks, self.threads), strict=True):
+            pieces[fold].append(piece)
+            converged[indices] &= done
+        folds = zip(rows, pieces, bundles, strict=True)
+        return [HeldOut(y[scored], joined(own, indices)) for (_, scored), own, indices in folds], converged

@@ -136,7 +136,9 @@ def _solve_pairs(
     if exact_rows:
         from firstfit.solvers.svm_exact import ExactSolver
 
-        solver = ExactSolver(int(min(largest_pair(training), exact_rows)), training.memory_mb)
+        solver = ExactSolver(
+            int(min(largest_pair(training), exact_rows)), training.memory_mb, math.comb(training.classes, 2)
+        )
     for pair in pairs_of(training):
         # A fold's pair is judged by its size in the whole, so that the folds and the final fit agree.
         if len(pair.rows) * max(1, training.whole.rows / len(training.x)) <= exact_rows:

@@ -79,7 +79,7 @@ class LinearSvm(Family):
         else:
             nanoseconds = count * visits * 2.5 * pair_rows**0.25 * (columns**2 / 25 + 1.5 * columns + 15)
         side = min(rows, columns)
-        solving = rows * (columns * (2 if classes == 2 else 3) + 20 + 3 * count) + 3 * side**2
+        solving = rows * (columns * (2.6 if classes == 2 else 3.6) + 24 + 3 * count) + 3 * side**2
         if columns > rows or is_wide(0, columns):  # A pair may be wide, and have its products and factors.
             wide_rows = min(rows, 2 * columns)
             solving += 6 * wide_rows**2 + 5 * wide_rows * columns

@@ -8,6 +8,7 @@ from firstfit.data.normalization import FINAL, Outline, fold_name
 from firstfit.errors import InputError
 from firstfit.families.family import Family, Shape
 from firstfit.families.table import BASELINE, FAMILY_NAMES, family_named
+from firstfit.fitting.bundles import independent_bundles
 from firstfit.fitting.grid import Grid, expand_grid
 from firstfit.fitting.objective import Objective, settle_objective
 from firstfit.limits import MIN_TRAINING_ROWS
@@ -88,10 +89,5 @@ def _parts(family: Family, grid: Grid, shape: Shape, folds: int) -> list[Part]:
         return [Part("all", fits, everything)]
     if seconds < SPLIT_BY_SETTING_SECONDS:
         return [Part(fit, [fit], everything) for fit in fits]
-    apart = [parameter.name for parameter in family.parameters if not parameter.shares_work]
-    bundles: dict[tuple[float, ...], list[int]] = {}
-    for index, setting in enumerate(grid.settings):
-        bundles.setdefault(tuple(setting[name] for name in apart), []).append(index)
-    return [
-        Part(f"{fit}-{number}", [fit], indices) for fit in fits for number, indices in enumerate(bundles.values(), 1)
-    ]
+    bundles = independent_bundles(family, grid.settings)
+    return [Part(f"{fit}-{number}", [fit], indices) for fit in fits for number, indices in enumerate(bundles, 1)]

@@ -1,7 +1,7 @@
 """One family over its grid: the single route from encoded rows to fits and predictions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -49,6 +49,9 @@ class Sweep:
     options: Options
     whole: Shape
     weighted: bool
+
+    def only(self, indices: Sequence[int]) -> "Sweep":
+        return replace(self, settings=[self.settings[index] for index in indices])
 
     def fit(self, x: Floats, y: Array) -> Fitted:
         present, weights = np.zeros(0, int), None

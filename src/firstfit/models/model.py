@@ -1,11 +1,10 @@
 """One family at one setting, with its preprocessing: all that it takes to predict."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
+from firstfit.cores import in_threads
 from firstfit.data.encoder import Encoder
 from firstfit.fitting.sweep import Fitted
 from firstfit.scoring.outputs import Link, Outputs
@@ -26,11 +25,7 @@ class Model:
         rows = len(features)
         size = min(BLOCK_CELLS // self.encoder.width + 1, max(-(-rows // threads), MIN_ROWS_PER_THREAD))
         blocks = [features.take(slice(start, start + size)) for start in range(0, rows, size)]
-        if threads == 1 or len(blocks) == 1:
-            pieces = [self._predict_block(block) for block in blocks]
-        else:
-            with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
-                pieces = list(pool.map(self._predict_block, blocks))
+        pieces = in_threads(self._predict_block, blocks, threads)
         parts = zip(*(vars(piece).values() for piece in pieces), strict=True)
         return Outputs(*(np.concatenate(part) for part in parts if part[0] is not None))
 

@@ -9,6 +9,7 @@ import numpy as np
 from firstfit.arrays import Bools
 from firstfit.data.normalization import FINAL
 from firstfit.families.family import Fit, Predictions
+from firstfit.fitting.bundles import joined
 from firstfit.fitting.parts import part_file, read_converged, read_fit, read_predictions
 from firstfit.fitting.plan import Part
 
@@ -22,13 +23,7 @@ class SweepFiles:
     def predictions(self, split: str) -> Predictions:
         """Of every setting, for a fold's name, `train` or `validation`."""
         parts = self._holding(FINAL if split in ("train", "validation") else split)
-        pieces = [read_predictions(self._path(part), split) for part in parts]
-        if len(pieces) == 1:
-            return pieces[0]
-        order = np.argsort(np.concatenate([part.indices for part in parts]))
-        scores = [piece.scores for piece in pieces if piece.scores is not None]
-        values = np.concatenate([piece.values for piece in pieces])[order]
-        return Predictions(values, np.concatenate(scores)[order] if scores else None)
+        return joined([read_predictions(self._path(part), split) for part in parts], [part.indices for part in parts])
 
     def converged(self) -> Bools:
         converged = np.ones(max(max(part.indices) for part in self.parts) + 1, bool)

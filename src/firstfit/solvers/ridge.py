@@ -15,6 +15,7 @@ import numpy as np
 from firstfit.arrays import Array, Floats
 from firstfit.solvers.row_space import (
     GRAM_CONDITION,
+    RANK_TOLERANCE,
     row_blocks,
     row_space,
     triangular_factor,
@@ -76,8 +77,21 @@ def solve_path(design: Design, alphas: Sequence[float], condition: float = GRAM_
 def _column_gram(design: Design) -> tuple[Floats, Callable[[float], Floats]]:
     gram = np.asarray(sum(block.T @ block for block in design.blocks()))[: design.columns]
     values, vectors = np.linalg.eigh(gram[:, : design.columns])
+    # The solution of least norm has no part in directions that the rows lack.
+    absent = _absent_directions(design, np.sqrt(gram.diagonal()), values, vectors)
+    values, vectors = values[absent:], vectors[:, absent:]
     projected = vectors.T @ gram[:, design.columns :]
     return values, lambda alpha: vectors @ (projected / (values + alpha)[:, None])
+
+
+def _absent_directions(design: Design, lengths: Floats, values: Floats, vectors: Floats) -> int:
+    """How many of the first eigenvectors are exact collinearities, as one-hot columns have, by the rows themselves."""
+    count = int(np.count_nonzero(values < 1e-13 * values.max(initial=0)))
+    # Among columns of very unlike lengths, a short one would pass for none.
+    if not count or (shortest := lengths[lengths > 0].min()) < 1e-4 * lengths.max():
+        return 0
+    squares = sum(np.square(block[:, : design.columns] @ vectors[:, :count]).sum() for block in design.blocks())
+    return count if squares < (RANK_TOLERANCE * shortest) ** 2 else 0
 
 
 def _row_gram(design: Design) -> tuple[Floats, Callable[[float], Floats]]:

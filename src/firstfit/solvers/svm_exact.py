@@ -15,13 +15,15 @@ from firstfit.solvers.svm_path import MOST_ACTIVE, follow_path
 from firstfit.solvers.svm_problem import Solutions, affordable_rank, is_computable
 
 TOLERANCE = 1e-3
+_FEW_PROBLEMS = 10
 _LARGEST_IN_FLOAT32 = 1e25
 
 
 class ExactSolver:
     """Solves problems of up to `rows` rows, one after another in the same memory."""
 
-    def __init__(self, rows: int, memory_mb: float) -> None:
+    def __init__(self, rows: int, memory_mb: float, problems: int = 1) -> None:
+        self._few = problems <= _FEW_PROBLEMS
         self._cache = cache_buffer(rows, 0.7 * memory_mb)
         self._spare = cache_buffer(math.ceil(MOST_ACTIVE * rows), 0.3 * memory_mb)
         self._block = np.empty(LARGEST_BLOCK**2, np.float32)
@@ -43,7 +45,10 @@ class ExactSolver:
         rows, largest = len(x), matrix.diagonal.max()
         typical = float(np.partition(matrix.diagonal, rows // 2)[rows // 2]) or largest or 1.0
         cs, places = _ladder(wanted.tolist(), typical)
-        tolerances = _tolerances(cs, typical, rows)
+        # A small C makes all decision values small, and the gap must be small beside them.
+        tolerances = TOLERANCE * np.clip(10 * cs * typical, 1e-6, 1)
+        if rows <= 256 and self._few:  # Two more digits then cost next to nothing.
+            tolerances /= 100
         found = Solutions.unsolved(len(cs), rows)
         cache = empty_cache(self._cache, rows)
         at = Iterate(np.zeros(rows), np.sign(signed_weights), cs[0] * signed_weights)
@@ -82,11 +87,6 @@ def _ladder(wanted: list[float], typical: float) -> tuple[Floats, list[int]]:
         cs += [c / 10**rung for rung in range(rungs, 0, -1)] + [c]
         places.append(len(cs) - 1)
     return np.array(cs), places
-
-
-def _tolerances(cs: Floats, typical: float, rows: int) -> Floats:
-    """A small C makes all decision values small, and the gap must be small beside them."""
-    return TOLERANCE * np.clip(10 * cs * typical, 1e-6, 1) * (0.01 if rows <= 256 else 1)
 
 
 def _largest_rank(kernel: Kernel, rows: int, columns: int) -> int:

@@ -2,10 +2,15 @@
 
 import numpy as np
 
-from firstfit.arrays import Floats
+from firstfit.arrays import Bools, Floats
 from firstfit.solvers.decomposition import Iterate, intercept
 from firstfit.solvers.interior_point import ACCEPTED, interior_point
 from firstfit.solvers.svm_problem import Solutions
+
+_NEAR = 2
+"""A row with a larger margin than this at one C is seldom a support vector at the next."""
+_MOST_NEAR = 0.6
+"""Past this share of the rows, a second try would cost more than leaving the others out saves."""
 
 
 def solve_planes(x: Floats, signed_weights: Floats, cs: Floats, target: float = 1e-10) -> tuple[Floats, Solutions]:
@@ -30,7 +35,8 @@ def _solve_centred(design: Floats, signed_weights: Floats, cs: Floats, target: f
     planes, solutions = np.zeros((len(cs), design.shape[1])), Solutions.unsolved(len(cs), len(design))
     for step, c in enumerate(cs):
         plane, beta, limit = planes[step], solutions.betas[step], c * signed_weights
-        converged = solutions.converged[step] = interior_point(design, limit, target, plane, beta) < ACCEPTED
+        near = np.sign(limit) * (design @ planes[max(step - 1, 0)]) < _NEAR
+        converged = solutions.converged[step] = _solve_near(design, limit, target, plane, beta, near)
         bounded = np.count_nonzero(beta == limit)
         if converged and bounded == np.count_nonzero(beta):
             residual = np.sign(limit) - design[:, :-1] @ plane[:-1]
@@ -41,3 +47,20 @@ def _solve_centred(design: Floats, signed_weights: Floats, cs: Floats, target: f
             break
     solutions.intercepts[:] = planes[:, -1]
     return planes[:, :-1], solutions
+
+
+def _solve_near(design: Floats, limit: Floats, target: float, plane: Floats, beta: Floats, near: Bools) -> bool:
+    """Solve on the `near` rows alone. That is exact if no other row ends up inside the margin."""
+    for _ in range(3):
+        rows = np.flatnonzero(near)
+        if not 0 < len(rows) <= _MOST_NEAR * len(design) or np.ptp(np.sign(limit[rows])) == 0:
+            break
+        found = np.zeros(len(rows))
+        if not interior_point(design[rows], limit[rows], target, plane, found) < ACCEPTED:
+            break
+        margins = np.sign(limit) * (design @ plane)
+        if margins[~near].min() >= 1:
+            beta[rows] = found
+            return True
+        near = near | (margins < _NEAR)
+    return interior_point(design, limit, target, plane, beta) < ACCEPTED
