@@ -2,7 +2,6 @@
 name: firstfit
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python>=3.11,<3.14
   - pip

@@ -102,7 +102,7 @@ def _compare(table: tables.Table, family: str, cap: float) -> Iterator[tuple[str
         1 if table.classification else problem.y.var(),
     )
     for name, search, goal in _peers(family):
-        patience = KERNEL_SVM_MEAN_GOAL if name == "GridSearchCV" and family.startswith("svm") else 1
+        patience = 2 * KERNEL_SVM_MEAN_GOAL if name == "GridSearchCV" and family.startswith("svm") else 1
         allowed = contest.peer_cap(ours, max(goal or 1, patience), cap)
         peer = contest.run(partial(search, problem), allowed, repeatable=True)
         gap = f"{(ours.answer.best_score_ - peer.answer) / unit:+.1e}" if peer.finished else ""

@@ -29,7 +29,7 @@ def job_environment(results: Path) -> str:
     """Pinned to the versions that are running, so that recipes and provenance stay true under conda."""
     pins = [f"{name}=={version}" for name, version in software_versions().items() if name not in NOT_FOR_JOBS]
     python = f"python={sys.version_info.major}.{sys.version_info.minor}"
-    environment = {"channels": ["conda-forge", "nodefaults"], "dependencies": [python, "pip", {"pip": pins}]}
+    environment = {"channels": ["conda-forge"], "dependencies": [python, "pip", {"pip": pins}]}
     path = results.resolve() / "recipes" / "environment.yaml"
     replace_text(path, yaml.safe_dump(environment))
     return str(path)
