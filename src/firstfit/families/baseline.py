@@ -11,7 +11,7 @@ from firstfit.families.family import Cost, Family, Fit, Options, Predictions, Se
 class Baseline(Family):
     name = "baseline"
     title = "baseline"
-    method = "a baseline that always predicts the training mean or the most frequent class"
+    method = "a baseline that predicts the same for every row"
     tasks = ("classification", "regression")
     score_kind = "votes"
 

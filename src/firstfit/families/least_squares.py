@@ -6,7 +6,7 @@ from firstfit.families.squared_error import SquaredErrorFamily
 class LeastSquares(SquaredErrorFamily):
     name = "least_squares"
     title = "least squares"
-    method = "ordinary least squares (for classes, on their indicators)"
+    method = "ordinary least squares"
     citation = (
         "Hastie, T., Tibshirani, R. and Friedman, J. (2009). "
         "The Elements of Statistical Learning, 2nd edition. Springer"

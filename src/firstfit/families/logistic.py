@@ -12,7 +12,7 @@ from firstfit.families.parameters import cost_of_errors, decades
 class Logistic(LinearFamily):
     name = "logistic"
     title = "logistic regression"
-    method = "logistic regression with a penalty on the squared weights (multinomial past two classes)"
+    method = "logistic regression with a penalty on the squared weights"
     citation = (
         "Cox, D. R. (1958). The regression analysis of binary sequences. "
         "Journal of the Royal Statistical Society B, 20, 215–242"

@@ -62,7 +62,8 @@ def describe_target(cells: Cells, task: str, conventions: Conventions, keep: boo
         raise _single_valued(cells, cells.typed(~gaps))
     note = f"Regression: {quote(cells.name)} is predicted as a number"
     if task == "auto":
-        note += f", since it has {len(different):,} different values; `task: classification` makes them classes"
+        note += f", since it has {len(different):,} different values"
+        note += "; `task: classification` makes them classes" * (len(different) <= limits.MAX_CLASSES)
     column = Column(
         cells.name, "number", "target", "the number to predict", int(gaps.sum()), spelling=decimal, unit=unit
     )
