@@ -34,7 +34,7 @@ class Logistic(LinearFamily):
         side = min(shape.rows, shape.columns) + 1
         cells = shape.rows * shape.columns
         evaluation = 6e-5 + shape.rows * (3e-10 * side + functions * (6e-9 + 5e-11 * side))
-        evaluations = (10 if functions == 1 else 50) * (len(settings) + 2)
+        evaluations = (10 if functions == 1 else 25) * (len(settings) + 2)
         seconds = 2 * evaluations * evaluation + cells * (6e-9 + 3e-11 * side)
         # Wide tables and C = inf need a factorization, which copies its input several times.
         factors = 80 * min(cells, 2**18 + 5 * shape.columns**2)

@@ -92,7 +92,7 @@ class KernelSvm(Family):
         pair_rows, visits = 2 * rows / classes, rows * (classes - 1)
         entry = 1 + shape.columns / 30  # Nanoseconds for one kernel value.
         if pair_rows <= exact_rows:
-            fitting = visits * (pair_rows * (kernels * entry + count * (0.3 + pair_rows / 20_000)) + 400 * count)
+            fitting = visits * (pair_rows * (kernels * entry + count * (0.3 + pair_rows / 20_000)) + 100 * count)
             predicting = rows**2 * (kernels + entry + count * classes / 30) / 2
         else:
             newton = math.comb(classes, 2) * count * 4e8 * min(1, pair_rows / LANDMARKS) ** 3

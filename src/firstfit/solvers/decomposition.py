@@ -47,6 +47,16 @@ def intercept(at: Iterate) -> float:
 
 
 @compiled
+def count_support(beta: Floats, limit: Floats) -> tuple[int, int]:
+    """How many support vectors are on their bound, and how many there are."""
+    bounded = support = 0
+    for k in range(len(beta)):
+        support += beta[k] != 0
+        bounded += beta[k] != 0 and beta[k] == limit[k]
+    return bounded, support
+
+
+@compiled
 def _working_set(at: Iterate, top: float, bottom: float, kept: Ints, size: int) -> Ints:
     """The `kept` rows and the worst violators from both ends, found by a histogram instead of a sort."""
     beta, residual, limit = at
@@ -81,25 +91,33 @@ def _working_set(at: Iterate, top: float, bottom: float, kept: Ints, size: int) 
 
 
 @compiled
+def padded_block(matrix: KernelMatrix, cache: RowCache, members: Ints, buffer: Floats) -> Floats:
+    """K[members, members] in `buffer`, as `optimize_block` takes it."""
+    count = len(members)
+    padded = (count + LANES - 1) // LANES * LANES
+    block = buffer[: count * padded].reshape(count, padded)
+    gather(matrix, cache, members, block)
+    for i in range(count):
+        for j in range(count, padded):
+            block[i, j] = 0
+    return block
+
+
+@compiled
 def _improve(
     matrix: KernelMatrix,
     cache: RowCache,
     at: Iterate,
     members: Ints,
+    block: Floats,
     middle: float,
     gap: float,
-    buffer: Floats,
 ) -> tuple[Ints, int, float]:
     """Optimize over `members`. Return those that moved and are free, how many moved, and the work done."""
-    count = len(members)
-    padded = (count + LANES - 1) // LANES * LANES
-    block = buffer[: count * padded].reshape(count, padded)
-    gather(matrix, cache, members, block)
+    count, padded = block.shape
     residual, beta, limit = np.zeros(padded, np.float32), np.empty(count), np.empty(count)
     for i, k in enumerate(members):
         residual[i], beta[i], limit[i] = at.residual[k] - middle, at.beta[k], at.limit[k]
-        for j in range(count, padded):
-            block[i, j] = 0
     steps = optimize_block(block, residual, beta, limit, gap)
 
     moved, changes, free = np.empty(count, np.int64), np.empty(count), np.empty(count, np.int64)
@@ -112,7 +130,7 @@ def _improve(
                 free[frees] = k
                 frees += 1
     subtract_rows(matrix, cache, moved[:moves], changes[:moves], at.residual)
-    work = steps * (30 + 0.2 * padded) + count * count + len(at.beta) * (5 + 0.3 * moves) + 2000
+    work = steps * (30 + 0.2 * padded) + len(at.beta) * (5 + 0.3 * moves) + 2000
     return free[:frees], moves, work if moves else np.inf
 
 
@@ -134,8 +152,24 @@ def descend(
         kept = min(len(free), int(0.7 * size))
         first = rounds * 7919 % (len(free) - kept + 1)  # A prime, so that all free rows get their turn.
         members = _working_set(at, top, bottom, free[first : first + kept], size)
+        block = padded_block(matrix, cache, members, buffer)
         gap = max(0.1 * (top - bottom), 0.7 * tolerance)
-        free, moves, work = _improve(matrix, cache, at, members, (top + bottom) / 2, gap, buffer)
-        allowance -= work
+        free, moves, work = _improve(matrix, cache, at, members, block, (top + bottom) / 2, gap)
+        allowance -= work + len(members) ** 2
         rounds += 1
+    return allowance
+
+
+@compiled
+def descend_whole(
+    matrix: KernelMatrix, cache: RowCache, at: Iterate, tolerance: float, allowance: float, block: Floats
+) -> float:
+    """Like `descend`, with all rows as the one working set, whose block is given."""
+    members = np.arange(len(block))
+    while allowance > 0:
+        top, bottom = extremes(at)
+        if top - bottom < tolerance:
+            break
+        gap = max(1e-4 * (top - bottom), 0.9 * tolerance)  # As far as float32 residuals can be trusted.
+        allowance -= _improve(matrix, cache, at, members, block, (top + bottom) / 2, gap)[2]
     return allowance

@@ -10,7 +10,7 @@ import numpy as np
 from firstfit.arrays import Floats, Ints
 from firstfit.solvers.compiled import compiled
 from firstfit.solvers.kernels import Kernel, blocks
-from firstfit.solvers.svm_problem import PRECOMPUTED_ROWS
+from firstfit.solvers.svm_problem import PRECOMPUTED_ROWS, WHOLE_ROWS
 
 # Products are always taken for this many rows, a multiple of the tile sizes that BLAS libraries use.
 BATCH = 24
@@ -36,7 +36,7 @@ class KernelMatrix(NamedTuple):
 def operands(kernel: Kernel, x: Floats) -> tuple[Floats, Floats, bool]:
     """`KernelMatrix.left`, `right` and `sparse`, which serve every kernel of this kind."""
     rows, columns = x.shape
-    if rows <= columns:
+    if rows <= max(columns, WHOLE_ROWS):
         return _all_products(kernel, x), np.empty((0, 0, 0)), False
     # Measured from its median, a column that mostly holds one value is mostly 0.
     sample = x[:63]

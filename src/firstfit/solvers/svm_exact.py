@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +14,7 @@ from firstfit.solvers.kernels import Kernel
 from firstfit.solvers.low_rank import kernel_factor, solve_factored
 from firstfit.solvers.smo import LARGEST_BLOCK
 from firstfit.solvers.svm_path import MOST_ACTIVE, follow_path
-from firstfit.solvers.svm_problem import Solutions, affordable_rank, is_computable
+from firstfit.solvers.svm_problem import Solutions, affordable_rank, computable
 
 TOLERANCE = 1e-3
 _FEW_PROBLEMS = 10
@@ -31,8 +33,8 @@ class ExactSolver:
     def solve(self, x: Floats, signed_weights: Floats, grids: Sequence[tuple[Kernel, Floats]]) -> Iterator[Solutions]:
         """For each kernel, all of one kind, the solutions at its values of C."""
         products = operands(grids[0][0], x)
-        for kernel, cs in grids:
-            if is_computable(kernel, x):
+        for (kernel, cs), fits in zip(grids, computable([kernel for kernel, _ in grids], x), strict=True):
+            if fits:
                 degree = 0 if kernel.kind == "rbf" else kernel.degree
                 matrix = KernelMatrix(*products, kernel.gamma, kernel.coef0, degree, kernel.diagonal(x))
                 yield self._solve(kernel, x, matrix, signed_weights, cs)
@@ -44,11 +46,9 @@ class ExactSolver:
     ) -> Solutions:
         rows, largest = len(x), matrix.diagonal.max()
         typical = float(np.partition(matrix.diagonal, rows // 2)[rows // 2]) or largest or 1.0
-        cs, places = _ladder(wanted.tolist(), typical)
-        # A small C makes all decision values small, and the gap must be small beside them.
-        tolerances = TOLERANCE * np.clip(10 * cs * typical, 1e-6, 1)
+        cs, places, tolerances, patience = _ladder(tuple(wanted.tolist()), math.frexp(typical)[1] - 1)
         if rows <= 256 and self._few:  # Two more digits then cost next to nothing.
-            tolerances /= 100
+            tolerances = tolerances / 100
         found = Solutions.unsolved(len(cs), rows)
         cache = empty_cache(self._cache, rows)
         at = Iterate(np.zeros(rows), np.sign(signed_weights), cs[0] * signed_weights)
@@ -62,8 +62,6 @@ class ExactSolver:
             found.converged[first : first + count] = True
             return first + count
 
-        # Work grows with C, so a rung that is slow far below the next wanted C is given up sooner.
-        patience = np.where(wanted[np.searchsorted(wanted, cs)] > 20 * cs, 0.1, 1)
         most_work = 5e9 * patience + 40.0 * rows**2
         # Decomposition may spend what the interior-point method would, before that takes over.
         rank = _largest_rank(kernel, *x.shape)
@@ -77,16 +75,34 @@ class ExactSolver:
         return found.take(places)
 
 
-def _ladder(wanted: list[float], typical: float) -> tuple[Floats, list[int]]:
+class _Ladder(NamedTuple):
     """The wanted values of C with rungs below and between, since short steps beat a cold start."""
-    cs: list[float] = []
+
+    cs: Floats
+    places: list[int]
+    """Of the wanted values."""
+    tolerances: Floats
+    patience: Floats
+    """Each rung's share of the usual allowance of work."""
+
+
+@lru_cache(maxsize=64)
+def _ladder(wanted: tuple[float, ...], exponent: int) -> _Ladder:
+    """For a kernel whose diagonal is about 2**exponent. Hundreds of class pairs share a few ladders."""
+    typical = 2.0**exponent
+    rungs: list[float] = []
     places = []
     for c in wanted:
-        below = cs[-1] if cs else 0.1 / typical
-        rungs = min(12, math.ceil(math.log10(c) - math.log10(below) - 0.1) - 1)
-        cs += [c / 10**rung for rung in range(rungs, 0, -1)] + [c]
-        places.append(len(cs) - 1)
-    return np.array(cs), places
+        below = rungs[-1] if rungs else 0.1 / typical
+        added = min(12, math.ceil(math.log10(c) - math.log10(below) - 0.1) - 1)
+        rungs += [c / 10**rung for rung in range(added, 0, -1)] + [c]
+        places.append(len(rungs) - 1)
+    cs = np.array(rungs)
+    # A small C makes all decision values small, and the gap must be small beside them.
+    tolerances = TOLERANCE * np.clip(10 * cs * typical, 1e-6, 1)
+    # Work grows with C, so a rung that is slow far below the next wanted C is given up sooner.
+    patience = np.where(np.take(wanted, np.searchsorted(wanted, cs)) > 20 * cs, 0.1, 1)
+    return _Ladder(cs, places, tolerances, patience)
 
 
 def _largest_rank(kernel: Kernel, rows: int, columns: int) -> int:

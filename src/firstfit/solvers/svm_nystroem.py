@@ -15,7 +15,7 @@ from scipy.linalg import cho_factor, cho_solve
 from firstfit.arrays import Array, Floats, Ints
 from firstfit.solvers.kernels import Kernel, blocks, kernel_sums
 from firstfit.solvers.nystroem import NystroemMap
-from firstfit.solvers.svm_problem import Solutions, is_computable
+from firstfit.solvers.svm_problem import Solutions, computable
 
 MOST_ITERATIONS = 100
 _ROUNDED = 0.5
@@ -30,7 +30,7 @@ def solve_approximately(
 ) -> tuple[Ints, Solutions]:
     """The landmarks' rows, and solutions whose betas are theirs."""
     rows = _first_of_each_class(signed_weights, landmarks)
-    if not is_computable(kernel, x):
+    if not all(computable([kernel], x)):
         return rows, Solutions.unsolved(len(cs), len(rows))
     rows = rows[NystroemMap.of(kernel, x[rows], landmarks).rows]
     sample = _first_of_each_class(signed_weights, _SAMPLE_ROWS)

@@ -7,9 +7,17 @@ import numpy as np
 
 from firstfit.arrays import Floats, Ints
 from firstfit.solvers.compiled import compiled
-from firstfit.solvers.decomposition import Iterate, descend, extremes, intercept
+from firstfit.solvers.decomposition import (
+    Iterate,
+    count_support,
+    descend,
+    descend_whole,
+    extremes,
+    intercept,
+    padded_block,
+)
 from firstfit.solvers.kernel_rows import KernelMatrix, RowCache, empty_cache, exact_sums, submatrix, subtract_rows
-from firstfit.solvers.svm_problem import PRECOMPUTED_ROWS
+from firstfit.solvers.svm_problem import PRECOMPUTED_ROWS, WHOLE_ROWS
 
 MOST_ACTIVE = 0.6
 """The largest share of the rows that is worth a cache of its own."""
@@ -88,10 +96,7 @@ def _recompute(matrix: KernelMatrix, at: Iterate, tolerance: float) -> None:
 def _raise_limits(at: Iterate, signed_weights: Floats, c: float) -> None:
     """Go on to a larger C. Scaling beta with it keeps rows on their bounds, which pays if most are there."""
     beta, residual, limit = at
-    bounded = support = 0
-    for k in range(len(beta)):
-        support += beta[k] != 0
-        bounded += beta[k] != 0 and beta[k] == limit[k]
+    bounded, support = count_support(beta, limit)
     ratio = c * signed_weights[0] / limit[0]
     for k in range(len(beta)):
         raised, y = c * signed_weights[k], np.sign(signed_weights[k])
@@ -116,11 +121,16 @@ def follow_path(
     intercepts: Floats,
 ) -> int:
     """Solve for each C into `betas` and `intercepts` until one needs more work than allowed. Return the count."""
+    whole = len(at.beta) <= WHOLE_ROWS
+    block = padded_block(matrix, cache, np.arange(len(at.beta) * whole), buffer)
     for step in range(len(cs)):
         _raise_limits(at, signed_weights, cs[step])
         left, solved = allowances[step], False
         for _ in range(5):
-            left = _solve(matrix, cache, at, tolerances[step], left, buffer, spare)
+            if whole:
+                left = descend_whole(matrix, cache, at, tolerances[step], left, block)
+            else:
+                left = _solve(matrix, cache, at, tolerances[step], left, buffer, spare)
             if not left > 0:
                 break
             _recompute(matrix, at, tolerances[step])

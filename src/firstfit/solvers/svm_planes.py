@@ -3,7 +3,8 @@
 import numpy as np
 
 from firstfit.arrays import Bools, Floats
-from firstfit.solvers.decomposition import Iterate, intercept
+from firstfit.solvers.compiled import compiled
+from firstfit.solvers.decomposition import Iterate, count_support, intercept
 from firstfit.solvers.interior_point import ACCEPTED, interior_point
 from firstfit.solvers.svm_problem import Solutions
 
@@ -32,35 +33,77 @@ def solve_planes(x: Floats, signed_weights: Floats, cs: Floats, target: float = 
 
 
 def _solve_centred(design: Floats, signed_weights: Floats, cs: Floats, target: float) -> tuple[Floats, Solutions]:
-    planes, solutions = np.zeros((len(cs), design.shape[1])), Solutions.unsolved(len(cs), len(design))
-    for step, c in enumerate(cs):
-        plane, beta, limit = planes[step], solutions.betas[step], c * signed_weights
-        near = np.sign(limit) * (design @ planes[max(step - 1, 0)]) < _NEAR
-        converged = solutions.converged[step] = _solve_near(design, limit, target, plane, beta, near)
-        bounded = np.count_nonzero(beta == limit)
-        if converged and bounded == np.count_nonzero(beta):
-            residual = np.sign(limit) - design[:, :-1] @ plane[:-1]
-            middle = intercept(Iterate(beta, residual, limit))
-            plane[-1] = middle if np.isfinite(middle) else plane[-1]
-        elif converged and not bounded:  # No row pays for slack, so a larger C changes nothing.
-            planes[step:], solutions.betas[step:], solutions.converged[step:] = plane, beta, True
-            break
-    solutions.intercepts[:] = planes[:, -1]
-    return planes[:, :-1], solutions
+    planes, found = np.zeros((len(cs), design.shape[1])), Solutions.unsolved(len(cs), len(design))
+    count = _solve_path(design, signed_weights, cs, target, planes, found.betas, found.converged)
+    for values in (planes, found.betas, found.converged):
+        values[count:] = values[count - 1]
+    found.intercepts[:] = planes[:, -1]
+    return planes[:, :-1], found
 
 
-def _solve_near(design: Floats, limit: Floats, target: float, plane: Floats, beta: Floats, near: Bools) -> bool:
-    """Solve on the `near` rows alone. That is exact if no other row ends up inside the margin."""
+@compiled
+def _margins(design: Floats, limit: Floats, plane: Floats) -> Floats:
+    margins = np.dot(design, plane)
+    for k in range(len(limit)):
+        margins[k] *= np.sign(limit[k])
+    return margins
+
+
+@compiled
+def _solve_near(design: Floats, limit: Floats, target: float, last_plane: Floats, plane: Floats, beta: Floats) -> bool:
+    """Solve on the rows near the last margin alone. That is exact if no other row ends up inside the new one."""
+    margins, near = _margins(design, limit, last_plane), np.zeros(len(limit), np.bool_)
     for _ in range(3):
-        rows = np.flatnonzero(near)
-        if not 0 < len(rows) <= _MOST_NEAR * len(design) or np.ptp(np.sign(limit[rows])) == 0:
+        rows, count, positive = np.empty(len(limit), np.int64), 0, 0
+        for k in range(len(limit)):
+            near[k] |= margins[k] < _NEAR
+            rows[count] = k
+            count += near[k]
+            positive += near[k] and limit[k] > 0
+        if count > _MOST_NEAR * len(limit) or not 0 < positive < count:
             break
-        found = np.zeros(len(rows))
-        if not interior_point(design[rows], limit[rows], target, plane, found) < ACCEPTED:
+        part, part_limit, found = np.empty((count, len(plane))), np.empty(count), np.zeros(count)
+        for i in range(count):
+            part_limit[i] = limit[rows[i]]
+            for j in range(len(plane)):
+                part[i, j] = design[rows[i], j]
+        if not interior_point(part, part_limit, target, plane, found) < ACCEPTED:
             break
-        margins = np.sign(limit) * (design @ plane)
-        if margins[~near].min() >= 1:
-            beta[rows] = found
+        margins, inside = _margins(design, limit, plane), 0
+        for k in range(len(limit)):
+            inside += not (near[k] or margins[k] >= 1)
+        if not inside:
+            for i in range(count):
+                beta[rows[i]] = found[i]
             return True
-        near = near | (margins < _NEAR)
     return interior_point(design, limit, target, plane, beta) < ACCEPTED
+
+
+@compiled
+def _centre_intercept(design: Floats, limit: Floats, plane: Floats, beta: Floats) -> None:
+    """With no free support vector the intercept is not unique, so take the middle of its interval."""
+    residual = np.dot(design, plane)
+    for k in range(len(limit)):
+        residual[k] = np.sign(limit[k]) - (residual[k] - plane[-1])
+    middle = intercept(Iterate(beta, residual, limit))
+    if np.isfinite(middle):
+        plane[-1] = middle
+
+
+@compiled
+def _solve_path(
+    design: Floats, signed_weights: Floats, cs: Floats, target: float, planes: Floats, betas: Floats, converged: Bools
+) -> int:
+    """Solve for each C in turn, and return how many it took until a larger C changed nothing."""
+    limit = np.empty(len(design))
+    for step in range(len(cs)):
+        for k in range(len(limit)):
+            limit[k] = cs[step] * signed_weights[k]
+        plane, beta = planes[step], betas[step]
+        converged[step] = _solve_near(design, limit, target, planes[max(step - 1, 0)], plane, beta)
+        bounded, support = count_support(beta, limit)
+        if converged[step] and bounded == support:
+            _centre_intercept(design, limit, plane, beta)
+        elif converged[step] and not bounded:  # No row pays for slack.
+            return step + 1
+    return len(cs)

@@ -5,6 +5,7 @@ solved for several values of C, distinct and rising.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -15,6 +16,8 @@ from firstfit.solvers.kernels import Kernel
 
 PRECOMPUTED_ROWS = 4096
 """Up to this many rows, the products of a table with many dense columns are all taken at once."""
+WHOLE_ROWS = 384
+"""Up to this many rows, the whole kernel matrix is made at once and is the one working set."""
 
 
 @dataclass(frozen=True)
@@ -38,13 +41,17 @@ class Solutions:
         self.converged[places] = found.converged
 
 
-def is_computable(kernel: Kernel, x: Floats) -> bool:
-    """False if float64 cannot hold the kernel: a polynomial overflows, or rounding swamps short distances."""
+def computable(kernels: Sequence[Kernel], x: Floats) -> list[bool]:
+    """Whether float64 holds each of these kernels of one kind.
+
+    It does not if a polynomial overflows, or if rounding swamps short distances.
+    """
     with np.errstate(over="ignore"):
-        if kernel.kind != "rbf":
-            return bool(kernel.diagonal(x).max() < 1e100)
+        if kernels[0].kind != "rbf":
+            longest = x[np.vecdot(x, x).argmax(), None]
+            return [bool(kernel.diagonal(longest)[0] < 1e100) for kernel in kernels]
         spans = np.ptp(x, axis=0)
-        return bool(kernel.gamma * (spans @ spans) < 1e13)
+        return [bool(kernel.gamma * (spans @ spans) < 1e13) for kernel in kernels]
 
 
 def is_wide(rows: float, columns: int) -> bool:
