@@ -11,6 +11,7 @@ from firstfit.solvers.kernels import Kernel, kernel_sums
 from firstfit.solvers.low_rank import kernel_factor, solve_factored
 from firstfit.solvers.svm_exact import ExactSolver
 from firstfit.solvers.svm_linear import solve_linear
+from firstfit.solvers.svm_problem import WHOLE_ROWS
 
 CS = np.array([1e-4, 1e-2, 1, 1e2, 1e4, 1e6])
 
@@ -19,7 +20,8 @@ CS = np.array([1e-4, 1e-2, 1, 1e2, 1e4, 1e6])
 def problems(draw, flaws=("none", "repeated rows", "indicators", "unscaled")):
     """Rows and signed weights. Repeated rows contradict each other, and a class may have one row."""
     random = np.random.default_rng(draw(st.integers(0, 2**32)))
-    rows, columns = draw(st.sampled_from([2, 7, 40, 150, 300])), draw(st.sampled_from([1, 2, 5, 30, 200]))
+    rows = draw(st.sampled_from([2, 7, 40, 150, WHOLE_ROWS, WHOLE_ROWS + 1]))
+    columns = draw(st.sampled_from([1, 2, 5, 30, 200]))
     x = random.normal(size=(rows, columns))
     noise, threshold = draw(st.sampled_from([0, 0.5, 5])), draw(st.sampled_from([0, 1, 99]))
     y = np.where(x[:, 0] + noise * random.normal(size=rows) > threshold, 1.0, -1.0)
@@ -150,6 +152,28 @@ def test_a_large_c_meets_the_conditions_in_float64_on_many_rows():
     assert found.converged.all()
     assert margins[found.betas[0] != 0].max() < 1.002
     assert margins[abs(found.betas[0]) < 3000].min() > 0.998
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_rounding_from_a_large_beta_does_not_pass_for_convergence_at_a_small_one(seed):
+    # Two rows so alike that float32 cannot tell their kernel values apart.
+    x = 100 + np.random.default_rng(seed).normal(0, 0.01, (2, 1))
+    kernel, signed = Kernel("poly", 1e-3, 4, 0.0), np.array([1.0, -1.0])
+    gram, found = kernel.matrix(x, x), solve(x, signed, kernel, CS)
+    hard_margin = 2 / (signed @ gram @ signed)
+    assert found.converged.all()
+    assert found.betas[:, 0] == pytest.approx(np.minimum(CS, hard_margin), rel=2e-3)
+
+
+def test_a_separating_plane_pays_for_no_slack_at_any_c():
+    # Among indicators, rows lie on the margin without being support vectors, which costs the solver digits.
+    for seed in range(60):
+        x = np.random.default_rng(seed).normal(size=(7, 5))
+        x, signed = np.c_[x > 0, x <= 0].astype(float), np.where(x[:, 0] > 0, 1.0, -1.0)
+        if np.ptp(signed):
+            planes, found = solve_linear(x, signed, CS, 100)
+            assert (signed * (x @ planes[-1] + found.intercepts[-1])).min() >= 1 - 1e-12
+            assert planes[-1] @ planes[-1] <= 2 * (1 + 1e-4)  # The first column's two indicators alone give 2.
 
 
 def test_a_hopeless_fit_ends_unconverged():

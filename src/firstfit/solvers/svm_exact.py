@@ -51,13 +51,13 @@ class ExactSolver:
             tolerances = tolerances / 100
         found = Solutions.unsolved(len(cs), rows)
         cache = empty_cache(self._cache, rows)
-        at = Iterate(np.zeros(rows), np.sign(signed_weights), cs[0] * signed_weights)
+        at, spread = Iterate(np.zeros(rows), np.sign(signed_weights), cs[0] * signed_weights), np.zeros(1)
 
         def follow(first: int, allowances: Floats) -> int:
             if largest > _LARGEST_IN_FLOAT32:
                 return first
             rest = slice(first, None)
-            problem = (matrix, cache, at, signed_weights, cs[rest], tolerances[rest], allowances[rest])
+            problem = (matrix, cache, at, spread, signed_weights, cs[rest], tolerances[rest], allowances[rest])
             count = follow_path(*problem, self._block, self._spare, found.betas[rest], found.intercepts[rest])
             found.converged[first : first + count] = True
             return first + count

@@ -1,6 +1,8 @@
 """The SVM's dual for a rising sequence of C, each starting from the solution for the last.
 
-`buffer` is memory for a block of the kernel matrix, and `spare` for the cache of the active rows.
+`buffer` is memory for a block of the kernel matrix, and `spare` for the cache of the active rows. `spread`
+holds one number: the largest sqrt(sum(beta² K[k, k])) so far. Residuals keep the rounding of that beta even when a
+later one is far smaller.
 """
 
 import numpy as np
@@ -74,16 +76,22 @@ def _solve(
 
 
 @compiled
-def _recompute(matrix: KernelMatrix, at: Iterate, tolerance: float) -> None:
+def _widen_spread(matrix: KernelMatrix, beta: Floats, spread: Floats) -> None:
+    squares = 0.0
+    for k in range(len(beta)):
+        squares += beta[k] * beta[k] * matrix.diagonal[k]
+    spread[0] = max(spread[0], np.sqrt(squares))
+
+
+@compiled
+def _recompute(matrix: KernelMatrix, at: Iterate, spread: Floats, tolerance: float) -> None:
     """Recompute in float64 each residual in which the rounding of float32 rows could hide a violation."""
     beta, residual, limit = at
-    spread = 0.0
-    for k in range(len(beta)):
-        spread += beta[k] * beta[k] * matrix.diagonal[k]
+    _widen_spread(matrix, beta, spread)
     middle = intercept(at)
     doubtful, count = np.empty(len(beta), np.int64), 0
     for k in range(len(beta)):
-        noise = _FLOAT32_ROUNDING * np.sqrt(spread * matrix.diagonal[k])
+        noise = _FLOAT32_ROUNDING * spread[0] * np.sqrt(matrix.diagonal[k])
         if noise > tolerance / 2 and abs(residual[k] - middle) < tolerance + 4 * noise:
             doubtful[count] = k
             count += 1
@@ -93,14 +101,15 @@ def _recompute(matrix: KernelMatrix, at: Iterate, tolerance: float) -> None:
 
 
 @compiled
-def _raise_limits(at: Iterate, signed_weights: Floats, c: float) -> None:
+def _raise_limits(at: Iterate, spread: Floats, signed_weights: Floats, c: float) -> None:
     """Go on to a larger C. Scaling beta with it keeps rows on their bounds, which pays if most are there."""
     beta, residual, limit = at
     bounded, support = count_support(beta, limit)
-    ratio = c * signed_weights[0] / limit[0]
+    ratio, scaled = c * signed_weights[0] / limit[0], bounded > support / 2
+    spread[0] *= ratio if scaled else 1
     for k in range(len(beta)):
         raised, y = c * signed_weights[k], np.sign(signed_weights[k])
-        if bounded > support / 2:
+        if scaled:
             beta[k] = raised if beta[k] == limit[k] else beta[k] * ratio
             residual[k] = y - (y - residual[k]) * ratio
         limit[k] = raised
@@ -111,6 +120,7 @@ def follow_path(
     matrix: KernelMatrix,
     cache: RowCache,
     at: Iterate,
+    spread: Floats,
     signed_weights: Floats,
     cs: Floats,
     tolerances: Floats,
@@ -124,7 +134,7 @@ def follow_path(
     whole = len(at.beta) <= WHOLE_ROWS
     block = padded_block(matrix, cache, np.arange(len(at.beta) * whole), buffer)
     for step in range(len(cs)):
-        _raise_limits(at, signed_weights, cs[step])
+        _raise_limits(at, spread, signed_weights, cs[step])
         left, solved = allowances[step], False
         for _ in range(5):
             if whole:
@@ -133,7 +143,7 @@ def follow_path(
                 left = _solve(matrix, cache, at, tolerances[step], left, buffer, spare)
             if not left > 0:
                 break
-            _recompute(matrix, at, tolerances[step])
+            _recompute(matrix, at, spread, tolerances[step])
             top, bottom = extremes(at)
             solved = top - bottom < 1.5 * tolerances[step]
             if solved:

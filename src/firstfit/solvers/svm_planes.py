@@ -91,6 +91,16 @@ def _centre_intercept(design: Floats, limit: Floats, plane: Floats, beta: Floats
 
 
 @compiled
+def _clear_margin(design: Floats, limit: Floats, plane: Floats) -> None:
+    """Stretch a separating plane past rows that rounding left inside its margin. A huge C would charge for them."""
+    least = 1.0
+    for margin in _margins(design, limit, plane):
+        least = min(least, margin)
+    for j in range(len(plane)):
+        plane[j] /= least
+
+
+@compiled
 def _solve_path(
     design: Floats, signed_weights: Floats, cs: Floats, target: float, planes: Floats, betas: Floats, converged: Bools
 ) -> int:
@@ -105,5 +115,6 @@ def _solve_path(
         if converged[step] and bounded == support:
             _centre_intercept(design, limit, plane, beta)
         elif converged[step] and not bounded:  # No row pays for slack.
+            _clear_margin(design, limit, plane)
             return step + 1
     return len(cs)
