@@ -85,17 +85,11 @@ def panel(
     bottom: float = 0.46,
     top: float = 0.14,
 ) -> tuple[Figure, Axes]:
-    """One axis within fixed margins, in inches. It is drawn in half the time of a `grid`."""
+    """One axis within fixed margins, in inches. A fitted layout would draw it twice."""
     width, height = size
     figure = Figure(size)
     inner = (left / width, bottom / height, 1 - (left + right) / width, 1 - (bottom + top) / height)
     return figure, figure.add_axes(inner)
-
-
-def grid(rows: int, columns: int, size: tuple[float, float], **options: Any) -> tuple[Figure, list[Axes]]:
-    """Axes in reading order, laid out to fit their labels. The options are those of `Figure.subplots`."""
-    figure = Figure(size, layout="constrained")
-    return figure, list(figure.subplots(rows, columns, squeeze=False, **options).flat)
 
 
 def save(figure: Figure, path: Path) -> None:
