@@ -76,18 +76,13 @@ def _solve(
 
 
 @compiled
-def _widen_spread(matrix: KernelMatrix, beta: Floats, spread: Floats) -> None:
+def _recompute(matrix: KernelMatrix, at: Iterate, spread: Floats, tolerance: float) -> None:
+    """Recompute in float64 each residual in which the rounding of float32 rows could hide a violation."""
+    beta, residual, limit = at
     squares = 0.0
     for k in range(len(beta)):
         squares += beta[k] * beta[k] * matrix.diagonal[k]
     spread[0] = max(spread[0], np.sqrt(squares))
-
-
-@compiled
-def _recompute(matrix: KernelMatrix, at: Iterate, spread: Floats, tolerance: float) -> None:
-    """Recompute in float64 each residual in which the rounding of float32 rows could hide a violation."""
-    beta, residual, limit = at
-    _widen_spread(matrix, beta, spread)
     middle = intercept(at)
     doubtful, count = np.empty(len(beta), np.int64), 0
     for k in range(len(beta)):
@@ -132,7 +127,7 @@ def follow_path(
 ) -> int:
     """Solve for each C into `betas` and `intercepts` until one needs more work than allowed. Return the count."""
     whole = len(at.beta) <= WHOLE_ROWS
-    block = padded_block(matrix, cache, np.arange(len(at.beta) * whole), buffer)
+    block = padded_block(matrix, cache, np.arange(len(at.beta) if whole else 0), buffer)
     for step in range(len(cs)):
         _raise_limits(at, spread, signed_weights, cs[step])
         left, solved = allowances[step], False
