@@ -3,7 +3,7 @@
 Minimize |w|²/2 + sum(c * slack), with y (w·x + b) + slack - surplus = 1 and slack, surplus >= 0. Their
 multipliers are `room` = c - alpha and `alpha`. Each of Mehrotra's predictor-corrector steps solves one
 (columns + 1)-square system: Ferris and Munson (2002), "Interior-point methods for massive support vector
-machines". The `design` is x with a last column of ones, and `plane` is (w, b).
+machines". The `design` is xᵀ with a last row of ones, and `plane` is (w, b).
 """
 
 from typing import NamedTuple
@@ -12,6 +12,7 @@ import numpy as np
 
 from firstfit.arrays import Floats
 from firstfit.solvers.compiled import compiled
+from firstfit.solvers.normal_equations import normal_factor, solve_normal
 
 MOST_ITERATIONS = 200
 ACCEPTED = 1e-6
@@ -20,7 +21,6 @@ _DAMPING = 3e-9
 """A proximal term on alpha. It bounds the Newton system's condition and does not move the solution."""
 _SETBACKS = 6
 """Mehrotra's steps can cycle. Once the gap has risen this often, plain and shorter steps take over."""
-_BLOCK_ROWS = 256
 
 
 class _Point(NamedTuple):
@@ -31,50 +31,6 @@ class _Point(NamedTuple):
     surplus: Floats
     slack: Floats
     margin: Floats
-
-
-@compiled
-def _normal_factor(design: Floats, weight: Floats) -> Floats:
-    """The Cholesky factor of the penalty's Hessian + designᵀ diag(weight) design."""
-    rows, size = design.shape
-    normal, part = np.zeros((size, size)), np.empty((size, size))
-    scaled = np.empty((min(rows, _BLOCK_ROWS), size))
-    for start in range(0, rows, _BLOCK_ROWS):
-        block = design[start : start + _BLOCK_ROWS]
-        for i in range(len(block)):
-            factor = weight[start + i]
-            for j in range(size):
-                scaled[i, j] = factor * block[i, j]
-        np.dot(block.T, scaled[: len(block)], part)
-        for i in range(size):
-            for j in range(size):
-                normal[i, j] += part[i, j]
-    for i in range(size):
-        own = normal[i, i] + (i < size - 1)
-        for j in range(i + 1):
-            total, mine, other = 0.0, normal[i], normal[j]
-            for k in range(j):
-                total += mine[k] * other[k]
-            if j < i:
-                mine[j] = (mine[j] - total) / other[j]
-            else:  # A pivot lost to rounding freezes its direction for this step.
-                mine[i] = np.sqrt(own - total) if own - total > 1e-15 * own else 1e64
-    return normal
-
-
-@compiled
-def _solve_factored(factor: Floats, vector: Floats) -> None:
-    size = len(vector)
-    for i in range(size):
-        total = 0.0
-        for k in range(i):
-            total += factor[i, k] * vector[k]
-        vector[i] = (vector[i] - total) / factor[i, i]
-    for i in range(size - 1, -1, -1):
-        vector[i] /= factor[i, i]
-        known = vector[i]
-        for k in range(i):
-            vector[k] -= factor[i, k] * known
 
 
 @compiled
@@ -102,11 +58,11 @@ def _direction(
         d_alpha[k] = weight[k] * (1 - margin[k] + d_surplus[k] - d_slack[k])
     for k in range(len(y)):
         d_room[k] = y[k] * (alpha[k] + d_alpha[k])
-    change = np.dot(d_room, design)
+    change = np.dot(design, d_room)
     for j in range(len(plane) - 1):
         change[j] -= plane[j]
-    _solve_factored(factor, change)
-    np.dot(design, change, d_margin)
+    solve_normal(factor, change)
+    np.dot(change, design, d_margin)
     for k in range(len(y)):
         d_margin[k] *= y[k]
         d_alpha[k] -= weight[k] * d_margin[k]
@@ -147,10 +103,10 @@ def _error(design: Floats, y: Floats, plane: Floats, at: _Point, gap: float, scr
         objective += at.alpha[k] / 2  # At the optimum, the objective is between half of sum(alpha) and all.
     if gap > 1e3 * ACCEPTED * objective:
         return gap / objective
-    implied = np.dot(scratch, design)
+    implied = np.dot(design, scratch)
     for j in range(len(plane) - 1):
         gap += (implied[j] - plane[j]) ** 2 / 2
-    np.dot(design, plane, scratch)
+    np.dot(plane, design, scratch)
     missed = 0.0
     for k in range(len(y)):
         at.margin[k] = y[k] * scratch[k]
@@ -176,7 +132,7 @@ def _record(at: _Point, limit: Floats, beta: Floats) -> None:
 @compiled
 def interior_point(design: Floats, limit: Floats, target: float, best_plane: Floats, beta: Floats) -> float:
     """Write the best plane found and its y * alpha, and return its error. `limit` is y * c."""
-    rows, size = design.shape
+    size, rows = design.shape
     store, plane = np.zeros((12, rows)), np.zeros(size)
     at = _Point(store[0], store[1], store[2], store[3], store[4])
     by = _Point(store[5], store[6], store[7], store[8], store[9])
@@ -203,7 +159,7 @@ def interior_point(design: Floats, limit: Floats, target: float, best_plane: Flo
             weight[k] = 1 / (at.surplus[k] / at.alpha[k] + at.slack[k] / at.room[k] + _DAMPING / abs(limit[k]))
         for k in range(rows):
             by.alpha[k] = 0.0
-        factor = _normal_factor(design, weight)
+        factor = normal_factor(design, weight)
         shrink, reach = 0.2, 0.9
         if setbacks < _SETBACKS:
             change, longest = _direction(design, y, plane, at, weight, factor, 0.0, by)

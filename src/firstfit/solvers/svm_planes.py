@@ -25,15 +25,15 @@ def solve_planes(x: Floats, signed_weights: Floats, cs: Floats, target: float = 
         planes, solutions = solve_planes(triangle.T, signed_weights, cs, target)
         planes = planes @ basis.T
     else:
-        design = np.ones((len(x), x.shape[1] + 1))
-        np.subtract(x, centre, out=design[:, :-1])
+        design = np.ones((x.shape[1] + 1, len(x)))
+        np.subtract(x.T, centre[:, None], out=design[:-1])
         planes, solutions = _solve_centred(design, signed_weights, cs, target)
     solutions.intercepts[:] -= planes @ centre
     return planes, solutions
 
 
 def _solve_centred(design: Floats, signed_weights: Floats, cs: Floats, target: float) -> tuple[Floats, Solutions]:
-    planes, found = np.zeros((len(cs), design.shape[1])), Solutions.unsolved(len(cs), len(design))
+    planes, found = np.zeros((len(cs), len(design))), Solutions.unsolved(len(cs), len(signed_weights))
     count = _solve_path(design, signed_weights, cs, target, planes, found.betas, found.converged)
     for values in (planes, found.betas, found.converged):
         values[count:] = values[count - 1]
@@ -43,7 +43,7 @@ def _solve_centred(design: Floats, signed_weights: Floats, cs: Floats, target: f
 
 @compiled
 def _margins(design: Floats, limit: Floats, plane: Floats) -> Floats:
-    margins = np.dot(design, plane)
+    margins = np.dot(plane, design)
     for k in range(len(limit)):
         margins[k] *= np.sign(limit[k])
     return margins
@@ -62,11 +62,12 @@ def _solve_near(design: Floats, limit: Floats, target: float, last_plane: Floats
             positive += near[k] and limit[k] > 0
         if count > _MOST_NEAR * len(limit) or not 0 < positive < count:
             break
-        part, part_limit, found = np.empty((count, len(plane))), np.empty(count), np.zeros(count)
+        part, part_limit, found = np.empty((len(plane), count)), np.empty(count), np.zeros(count)
         for i in range(count):
             part_limit[i] = limit[rows[i]]
-            for j in range(len(plane)):
-                part[i, j] = design[rows[i], j]
+        for j in range(len(plane)):
+            for i in range(count):
+                part[j, i] = design[j, np.uint64(rows[i])]
         if not interior_point(part, part_limit, target, plane, found) < ACCEPTED:
             break
         margins, inside = _margins(design, limit, plane), 0
@@ -82,7 +83,7 @@ def _solve_near(design: Floats, limit: Floats, target: float, last_plane: Floats
 @compiled
 def _centre_intercept(design: Floats, limit: Floats, plane: Floats, beta: Floats) -> None:
     """With no free support vector the intercept is not unique, so take the middle of its interval."""
-    residual = np.dot(design, plane)
+    residual = np.dot(plane, design)
     for k in range(len(limit)):
         residual[k] = np.sign(limit[k]) - (residual[k] - plane[-1])
     middle = intercept(Iterate(beta, residual, limit))
@@ -105,7 +106,7 @@ def _solve_path(
     design: Floats, signed_weights: Floats, cs: Floats, target: float, planes: Floats, betas: Floats, converged: Bools
 ) -> int:
     """Solve for each C in turn, and return how many it took until a larger C changed nothing."""
-    limit = np.empty(len(design))
+    limit = np.empty(len(signed_weights))
     for step in range(len(cs)):
         for k in range(len(limit)):
             limit[k] = cs[step] * signed_weights[k]
