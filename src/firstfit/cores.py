@@ -1,6 +1,7 @@
 """How many cores this process may use, and spreading work over them."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -22,8 +23,20 @@ def available_cores() -> int:
 
 def in_threads(work: Callable[[Task], Result], tasks: Sequence[Task], threads: int) -> list[Result]:
     """Each task has one core, so the result does not depend on how many there are."""
-    with _libraries().limit(limits=1):
-        if threads == 1 or len(tasks) == 1:
-            return list(map(work, tasks))
-        with ThreadPoolExecutor(threads) as pool:
-            return list(pool.map(work, tasks))
+    waiting = enumerate(tasks)
+    results: dict[int, Result] = {}
+
+    def take_tasks() -> None:
+        try:
+            for index, task in waiting:
+                results[index] = work(task)
+        finally:  # After an error or Ctrl-C, the other threads start nothing more.
+            deque(waiting, maxlen=0)
+
+    # The caller works too: a new thread must first touch fresh memory, which takes as long as a small fit.
+    with _libraries().limit(limits=1), ThreadPoolExecutor(threads) as pool:
+        helpers = [pool.submit(take_tasks) for _ in range(min(threads, len(tasks)) - 1)]
+        take_tasks()
+        for helper in helpers:
+            helper.result()
+    return [results[index] for index in range(len(tasks))]

@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.datasets import load_diabetes, load_wine
+from sklearn.datasets import load_diabetes, load_digits, load_wine
 from sklearn.model_selection import GridSearchCV, GroupKFold, ShuffleSplit, StratifiedKFold
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
@@ -38,6 +38,15 @@ def test_a_classifier_scores_and_predicts_as_grid_search_does(cv):
         np.testing.assert_allclose(tuned.cv_results_[key], peer.cv_results_[key])
     assert {f"svc__{name}": value for name, value in tuned.best_params_.items()} == peer.best_params_
     assert tuned.predict(x).tolist() == peer.predict(x).tolist()
+
+
+@pytest.mark.parametrize("family", ["svm_linear", "svm_poly", "svm_rbf"])
+def test_the_number_of_threads_changes_no_result(family):
+    x, y = (part[:300] for part in load_digits(return_X_y=True))
+    alone, *others = (TunedClassifier(family, n_jobs=threads).fit(x, y) for threads in (1, 2, 64))
+    for tuned in others:
+        assert (tuned.cv_results_["mean_test_score"] == alone.cv_results_["mean_test_score"]).all()
+        np.testing.assert_allclose(tuned.predict_proba(x), alone.predict_proba(x), rtol=1e-6)
 
 
 def test_a_regressor_takes_a_splitter_with_groups():

@@ -50,7 +50,7 @@ def kernel_problems(draw):
 
 
 def solve(x, signed, kernel, cs, memory_mb=100):
-    [solutions] = ExactSolver(len(x), memory_mb).solve(x, signed, [(kernel, np.array(cs, float))])
+    [solutions] = ExactSolver(x, [(kernel, np.array(cs, float))], memory_mb).solve(signed)
     return solutions
 
 

@@ -1,7 +1,7 @@
 """A family's grid search in memory, by the same sweeps, scores and choice as the rules."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,9 @@ from firstfit.models.model import Model
 from firstfit.scoring.outputs import link_for
 from firstfit.scoring.selection import CrossValidation, HeldOut, cross_validate
 from firstfit.table import Features
+
+# Quicker fits hold the interpreter lock most of the time, and threads would only take turns.
+LEAST_SECONDS_FOR_THREADS = 0.003
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,10 @@ class Search:
         grid = expand_grid(self.family, self.configured, gamma_scale(x), min(len(rows) for rows, _ in splits))
         shape = Shape(len(x), encoder.width, len(self.objective.class_counts))
         sweep = Sweep(self.family, grid.settings, grid.options, shape, self.objective.weighted)
-        folds, converged = self._hold_out(sweep, features, y, order, splits)
+        brief = self.family.cost(shape, grid.settings, grid.options).seconds < LEAST_SECONDS_FOR_THREADS
+        folds, converged = replace(self, threads=1 if brief else self.threads)._hold_out(
+            sweep, features, y, order, splits
+        )
         link = link_for(self.family.score_kind, self.objective.class_counts, self.objective.weighted)
         # Only the choice is fitted on all rows. Should it fail to converge there, the next best is.
         while True:
@@ -56,7 +62,7 @@ class Search:
                     f"No setting of {self.family.name} both converged and could be scored by "
                     f"{self.objective.metric}. Scale the columns, narrow the grid, or use other folds."
                 )
-            [fitted] = in_threads(lambda one: one.fit(x, y[order]), [sweep.only([result.chosen])], threads=1)
+            [fitted] = in_threads(lambda one: one.fit(x, y[order], self.threads), [sweep.only([result.chosen])], 1)
             if fitted.converged.all():
                 model = Model(encoder, fitted.keep(0), result.links[result.chosen])
                 return Searched(grid, converged, result, model, self.family.approximation(shape, grid.options))
@@ -70,17 +76,19 @@ class Search:
         rows = [[order[np.sort(places[part][places[part] < tuning_rows])] for part in split] for split in splits]
         converged = np.ones(len(sweep.settings), bool)
 
-        def predict(task: tuple[int, list[int]]) -> tuple[Predictions, Bools]:
-            (known, scored), indices = rows[task[0]], task[1]
-            encoder = Encoder.fit(fold_features := features.take(known), self.scaling)
-            fitted = sweep.only(indices).fit(encoder.transform(fold_features), y[known])
-            return fitted.predict(encoder.transform(features.take(scored))), fitted.converged
-
-        # The folds of a last round that would leave cores idle are cut into bundles.
+        # The folds of a last round that would leave cores idle are cut into bundles, which share those cores.
         whole_folds = len(splits) - len(splits) % self.threads
         whole, cut = [list(range(len(converged)))], independent_bundles(self.family, sweep.settings)
         bundles = [whole if fold < whole_folds else cut for fold in range(len(splits))]
         tasks = [(fold, indices) for fold, own in enumerate(bundles) for indices in own]
+
+        def predict(task: tuple[int, list[int]]) -> tuple[Predictions, Bools]:
+            (known, scored), indices = rows[task[0]], task[1]
+            threads = 1 if task[0] < whole_folds else max(1, self.threads // (len(tasks) - whole_folds))
+            encoder = Encoder.fit(fold_features := features.take(known), self.scaling)
+            fitted = sweep.only(indices).fit(encoder.transform(fold_features), y[known], threads)
+            return fitted.predict(encoder.transform(features.take(scored))), fitted.converged
+
         pieces: list[list[Predictions]] = [[] for _ in splits]
         for (fold, indices), (piece, done) in zip(tasks, in_threads(predict, tasks, self.threads), strict=True):
             pieces[fold].append(piece)

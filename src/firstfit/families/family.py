@@ -1,7 +1,7 @@
 """The one interface between a model family and everything else.
 
-A family fits its whole grid in one call, so that settings can share work. Calls use one thread and release
-the interpreter lock in their inner loops: callers spread folds and rows over threads and jobs.
+A family fits its whole grid in one call, so that settings can share work. Calls release the interpreter
+lock in their inner loops: callers spread folds and rows over threads and jobs.
 
 The Snakefile imports every family module to learn its parameters, so those modules import SciPy, Numba and
 the solvers inside their methods.
@@ -78,6 +78,8 @@ class Training:
     """Whether to approximate is decided on this, so that the folds and the final fit agree."""
     memory_mb: int = 1024
     """The budget for caches and blocks. It may change the time taken, never the result."""
+    threads: int = 1
+    """Cores that no other fold needs. A family may use them if that changes no result."""
 
 
 @dataclass(frozen=True)

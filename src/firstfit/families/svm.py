@@ -11,6 +11,7 @@ from itertools import combinations
 import numpy as np
 
 from firstfit.arrays import Array, Floats, Ints
+from firstfit.cores import in_threads
 from firstfit.families.family import DECISION_DECIMALS, Fit, Predictions, Shape, Training
 from firstfit.solvers.kernels import blocks
 
@@ -25,6 +26,8 @@ _DECISIONS_MB = 32
 class Pair:
     """The two-class problem of a pair of classes."""
 
+    number: int
+    """Its place among `class_pairs`."""
     first: int
     second: int
     rows: Ints
@@ -37,14 +40,20 @@ def class_pairs(classes: int) -> list[tuple[int, int]]:
     return list(combinations(range(classes), 2))
 
 
-def pairs_of(training: Training) -> Iterator[Pair]:
+def over_pairs(training: Training, solve: Callable[[Iterator[Pair]], None]) -> None:
+    """Deal the pairs out to the training's threads, each of which calls `solve` once with its share."""
     weights = np.ones(training.classes) if training.class_weights is None else training.class_weights
     members = [np.flatnonzero(training.y == label) for label in range(training.classes)]
-    for first, second in class_pairs(training.classes):
-        rows = np.sort(np.concatenate([members[first], members[second]]))
-        x = training.x if training.classes == 2 else training.x[rows]
-        signed = np.where(training.y[rows] == second, float(weights[second]), -float(weights[first]))
-        yield Pair(first, second, rows, x, signed)
+    numbered = list(enumerate(class_pairs(training.classes)))
+
+    def share(thread: int) -> Iterator[Pair]:
+        for number, (first, second) in numbered[thread :: training.threads]:
+            rows = np.sort(np.concatenate([members[first], members[second]]))
+            x = training.x if training.classes == 2 else training.x.take(rows, axis=0)
+            signed = np.where(training.y[rows] == second, float(weights[second]), -float(weights[first]))
+            yield Pair(number, first, second, rows, x, signed)
+
+    in_threads(solve, list(map(share, range(min(training.threads, len(numbered))))), training.threads)
 
 
 def largest_pair(training: Training) -> int:

@@ -6,14 +6,14 @@ one beta for each other class, in the order of those classes.
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from firstfit.arrays import Floats, Ints
 from firstfit.families.family import Cost, Family, Fit, Options, Predictions, Setting, Shape, Training
 from firstfit.families.parameters import KERNEL_METHOD
-from firstfit.families.svm import CITATION, START_SECONDS, Pair, largest_pair, overhead_mb, pairs_of, vote
+from firstfit.families.svm import CITATION, START_SECONDS, Pair, largest_pair, over_pairs, overhead_mb, vote
 from firstfit.solvers.kernels import Kernel, Kind, kernel_sums, settings_by_kernel
 from firstfit.solvers.svm_problem import PRECOMPUTED_ROWS, Solutions, affordable_rank
 
@@ -37,28 +37,31 @@ class KernelSvm(Family):
     def fit(self, training: Training, settings: Sequence[Setting], options: Options) -> Fit:
         kernels = [Kernel.of(self.kind, setting) for setting in settings]
         cs = np.array([float(setting["C"]) for setting in settings])
-        groups = settings_by_kernel(kernels)
-        grids = [(kernel, np.unique(cs[positions])) for kernel, positions in groups.items()]
-        places = [np.unique(cs[positions], return_inverse=True)[1] for positions in groups.values()]
+        grids = [(kernel, np.unique(cs[positions])) for kernel, positions in settings_by_kernel(kernels).items()]
+        distinct = [(kernel, c) for kernel, own in grids for c in own]
+        spans = [slice(*ends) for ends in pairwise(accumulate((len(own) for _, own in grids), initial=0))]
 
-        betas = np.zeros((len(settings), training.classes - 1, len(training.x)))
-        intercepts = np.zeros((len(settings), math.comb(training.classes, 2)))
-        converged = np.ones(len(settings), bool)
-        for number, (pair, results) in enumerate(_solve_pairs(training, grids, options)):
-            for positions, place, (rows, solutions) in zip(groups.values(), places, results, strict=True):
-                opponent = np.where(training.y[rows] == pair.first, pair.second - 1, pair.first)
-                betas[np.array(positions)[:, None], opponent, rows] = solutions.betas[place]
-                intercepts[positions, number] = solutions.intercepts[place]
-                converged[positions] &= solutions.converged[place]
+        betas = np.zeros((len(distinct), training.classes - 1, len(training.x)))
+        intercepts = np.zeros((len(distinct), math.comb(training.classes, 2)))
+        converged = np.zeros(intercepts.shape, bool)
 
+        def solve(share: Iterator[Pair]) -> None:
+            for pair, results in _solve_pairs(training, share, grids, options):
+                opponents = np.where(pair.signed_weights < 0, pair.second - 1, pair.first)
+                for span, (used, found) in zip(spans, results, strict=True):
+                    betas[span, opponents[used], pair.rows[used]] = found.betas
+                    intercepts[span, pair.number], converged[span, pair.number] = found.intercepts, found.converged
+
+        over_pairs(training, solve)
+        places = [distinct.index(setting) for setting in zip(kernels, cs, strict=True)]
         support = np.flatnonzero(betas.any(axis=(0, 1)))
         support = support[np.argsort(training.y[support], kind="stable")]
         shared = {"points": training.x[support], "labels": training.y[support], "rows": support}
         each = [
-            {"kernel": kernel.to_array(), "betas": own.take(support, axis=1), "intercepts": offsets}
-            for kernel, own, offsets in zip(kernels, betas, intercepts, strict=True)
+            {"kernel": kernel.to_array(), "betas": betas[place].take(support, axis=1), "intercepts": intercepts[place]}
+            for kernel, place in zip(kernels, places, strict=True)
         ]
-        return Fit(shared, each, converged)
+        return Fit(shared, each, np.asarray(converged[places].all(axis=1)))
 
     def predict(self, fit: Fit, x: Floats) -> Predictions:
         classes = len(fit.each[0]["betas"]) + 1
@@ -71,10 +74,13 @@ class KernelSvm(Family):
         first, second = np.triu_indices(classes, 1)
 
         def decide(rows: Floats) -> Floats:
-            decisions = np.repeat(intercepts, len(rows), axis=2)
+            decisions = np.empty((len(kernels), len(first), len(rows)))
             for label, (points, betas) in enumerate(by_class):
                 sums = kernel_sums(rows, points, kernels, betas)
-                decisions[:, (first == label) | (second == label)] += sums
+                for opponent, pair in enumerate(np.flatnonzero(second == label)):
+                    decisions[:, pair] += sums[:, opponent]
+                later = slice(*np.searchsorted(first, [label, label + 1]))
+                np.add(sums[:, label:], intercepts[:, later], out=decisions[:, later])
             return decisions
 
         return vote(x, len(fit.each), classes, decide)
@@ -129,22 +135,21 @@ def _exact_pair_rows(shape: Shape, options: Options) -> float:
 
 
 def _solve_pairs(
-    training: Training, grids: Sequence[tuple[Kernel, Floats]], options: Options
-) -> Iterator[tuple[Pair, list[tuple[Ints, Solutions]]]]:
-    """For each pair and kernel, the solutions and the training rows that their betas belong to."""
+    training: Training, pairs: Iterator[Pair], grids: Sequence[tuple[Kernel, Floats]], options: Options
+) -> Iterator[tuple[Pair, list[tuple[Ints | slice, Solutions]]]]:
+    """For each pair and kernel, the solutions and those of the pair's rows that their betas belong to."""
     exact_rows = _exact_pair_rows(training.whole, options)
     if exact_rows:
         from firstfit.solvers.svm_exact import ExactSolver
 
-        solver = ExactSolver(
-            int(min(largest_pair(training), exact_rows)), training.memory_mb, math.comb(training.classes, 2)
-        )
-    for pair in pairs_of(training):
+        most_rows = int(min(largest_pair(training), exact_rows))
+        solver = ExactSolver(training.x, grids, training.memory_mb, most_rows, math.comb(training.classes, 2))
+    for pair in pairs:
         # A fold's pair is judged by its size in the whole, so that the folds and the final fit agree.
         if len(pair.rows) * max(1, training.whole.rows / len(training.x)) <= exact_rows:
-            yield pair, [(pair.rows, found) for found in solver.solve(pair.x, pair.signed_weights, grids)]
+            rows = slice(None) if training.classes == 2 else pair.rows
+            yield pair, [(slice(None), found) for found in solver.solve(pair.signed_weights, rows)]
         else:
             from firstfit.solvers.svm_nystroem import solve_approximately
 
-            results = [solve_approximately(k, pair.x, pair.signed_weights, cs, LANDMARKS) for k, cs in grids]
-            yield pair, [(pair.rows[landmarks], found) for landmarks, found in results]
+            yield pair, [solve_approximately(k, pair.x, pair.signed_weights, cs, LANDMARKS) for k, cs in grids]

@@ -1,7 +1,7 @@
 """The linear SVM, one class against one."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from firstfit.families.family import (
     Weights,
 )
 from firstfit.families.parameters import cost_of_errors, decades
-from firstfit.families.svm import CITATION, START_SECONDS, class_pairs, overhead_mb, pairs_of, vote
+from firstfit.families.svm import CITATION, START_SECONDS, Pair, class_pairs, over_pairs, overhead_mb, vote
 from firstfit.solvers.svm_problem import is_wide
 
 
@@ -36,19 +36,25 @@ class LinearSvm(Family):
         cs, places = np.unique([float(setting["C"]) for setting in settings], return_inverse=True)
         pairs = math.comb(training.classes, 2)
         planes, intercepts = np.empty((len(cs), pairs, training.x.shape[1])), np.empty((len(cs), pairs))
-        converged = np.ones(len(cs), bool)
-        for number, pair in enumerate(pairs_of(training)):
-            planes[:, number], solutions = solve_linear(pair.x, pair.signed_weights, cs, training.memory_mb)
-            intercepts[:, number] = solutions.intercepts
-            converged &= solutions.converged
+        converged = np.empty((len(cs), pairs), bool)
+        # Only two classes keep their support vectors.
+        betas = np.empty((len(cs), len(training.x) if pairs == 1 else 0))
 
+        def solve(share: Iterator[Pair]) -> None:
+            for pair in share:
+                planes[:, pair.number], found = solve_linear(pair.x, pair.signed_weights, cs, training.memory_mb)
+                intercepts[:, pair.number], converged[:, pair.number] = found.intercepts, found.converged
+                if pairs == 1:
+                    betas[:] = found.betas
+
+        over_pairs(training, solve)
         shared = {"classes": np.array(training.classes)}
         each = [{"planes": planes[place], "intercepts": intercepts[place]} for place in places]
-        if training.classes == 2:
-            shared["rows"] = np.flatnonzero(solutions.betas.any(axis=0))
+        if pairs == 1:
+            shared["rows"] = np.flatnonzero(betas.any(axis=0))
             for own, place in zip(each, places, strict=True):
-                own["betas"] = solutions.betas[place, shared["rows"]][None]
-        return Fit(shared, each, converged[places])
+                own["betas"] = betas[place, shared["rows"]][None]
+        return Fit(shared, each, np.asarray(converged[places].all(axis=1)))
 
     def predict(self, fit: Fit, x: Floats) -> Predictions:
         planes = np.concatenate([own["planes"] for own in fit.each])

@@ -53,7 +53,7 @@ class Sweep:
     def only(self, indices: Sequence[int]) -> "Sweep":
         return replace(self, settings=[self.settings[index] for index in indices])
 
-    def fit(self, x: Floats, y: Array) -> Fitted:
+    def fit(self, x: Floats, y: Array, threads: int = 1) -> Fitted:
         present, weights = np.zeros(0, int), None
         if self.whole.classes:
             present, y, counts = np.unique(y, return_inverse=True, return_counts=True)
@@ -61,5 +61,6 @@ class Sweep:
         if len(present) == 1:
             fit = Fit({}, [{}] * len(self.settings), np.ones(len(self.settings), bool))
         else:
-            fit = self.family.fit(Training(x, y, len(present), weights, self.whole), self.settings, self.options)
+            training = Training(x, y, len(present), weights, self.whole, threads=threads)
+            fit = self.family.fit(training, self.settings, self.options)
         return Fitted(self.family, fit, self.whole.classes, present)

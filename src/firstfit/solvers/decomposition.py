@@ -91,7 +91,7 @@ def _working_set(at: Iterate, top: float, bottom: float, kept: Ints, size: int) 
 
 
 @compiled
-def padded_block(matrix: KernelMatrix, cache: RowCache, members: Ints, buffer: Floats) -> Floats:
+def _padded_block(matrix: KernelMatrix, cache: RowCache, members: Ints, buffer: Floats) -> Floats:
     """K[members, members] in `buffer`, as `optimize_block` takes it."""
     count = len(members)
     padded = (count + LANES - 1) // LANES * LANES
@@ -152,7 +152,7 @@ def descend(
         kept = min(len(free), int(0.7 * size))
         first = rounds * 7919 % (len(free) - kept + 1)  # A prime, so that all free rows get their turn.
         members = _working_set(at, top, bottom, free[first : first + kept], size)
-        block = padded_block(matrix, cache, members, buffer)
+        block = _padded_block(matrix, cache, members, buffer)
         gap = max(0.1 * (top - bottom), 0.7 * tolerance)
         free, moves, work = _improve(matrix, cache, at, members, block, (top + bottom) / 2, gap)
         allowance -= work + len(members) ** 2
@@ -161,11 +161,9 @@ def descend(
 
 
 @compiled
-def descend_whole(
-    matrix: KernelMatrix, cache: RowCache, at: Iterate, tolerance: float, allowance: float, block: Floats
-) -> float:
-    """Like `descend`, with all rows as the one working set, whose block is given."""
-    members = np.arange(len(block))
+def descend_whole(matrix: KernelMatrix, cache: RowCache, at: Iterate, tolerance: float, allowance: float) -> float:
+    """Like `descend`, with all rows as the one working set, whose block is a `full_cache`."""
+    members, block = np.arange(len(at.beta)), cache.values
     while allowance > 0:
         top, bottom = extremes(at)
         if top - bottom < tolerance:

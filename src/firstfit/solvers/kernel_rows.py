@@ -60,11 +60,17 @@ def _all_products(kernel: Kernel, x: Floats) -> Floats:
         return x @ x.T
     centred = x - kernel.origin(x)
     products = centred @ centred.T
-    squares = products.diagonal().copy()
-    products *= 2
-    products -= squares
-    products -= squares[:, None]
+    _to_distances(products, products.diagonal().copy())
     return products
+
+
+@compiled
+def _to_distances(products: Floats, squares: Floats) -> None:
+    """From x·y to -|x - y|²."""
+    for i in range(len(squares)):
+        own = squares[i]
+        for j in range(len(squares)):
+            products[i, j] = 2 * products[i, j] - (own + squares[j])
 
 
 class RowCache(NamedTuple):
@@ -192,6 +198,21 @@ def exact_sums(matrix: KernelMatrix, rows: Ints, beta: Floats) -> Floats:
                     total += tile[i, j] * weights[j]
                 sums[first + i] += total
     return sums
+
+
+@compiled
+def full_cache(matrix: KernelMatrix, buffer: Floats, lanes: int) -> RowCache:
+    """Every row in order, from precomputed products, and padded with zeros to a multiple of `lanes`."""
+    rows = len(matrix.left)
+    padded = (rows + lanes - 1) // lanes * lanes
+    values, row = buffer[: rows * padded].reshape(rows, padded), np.zeros(padded)
+    for i in range(rows):
+        for j in range(padded):
+            row[j] = matrix.left[i, j] if j < rows else 0.0
+        _finish(row, matrix.gamma, matrix.coef0, matrix.degree)
+        for j in range(padded):
+            values[i, j] = row[j] if j < rows else 0.0
+    return RowCache(values, np.arange(rows), np.arange(rows), np.zeros(rows + 2, np.int64))
 
 
 @compiled

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from firstfit.arrays import Floats
-from firstfit.solvers.decomposition import Iterate
-from firstfit.solvers.kernel_rows import KernelMatrix, cache_buffer, empty_cache, operands
+from firstfit.arrays import Floats, Ints
+from firstfit.solvers.kernel_rows import KernelMatrix, cache_buffer, operands
 from firstfit.solvers.kernels import Kernel
 from firstfit.solvers.low_rank import kernel_factor, solve_factored
 from firstfit.solvers.smo import LARGEST_BLOCK
@@ -22,24 +21,35 @@ _LARGEST_IN_FLOAT32 = 1e25
 
 
 class ExactSolver:
-    """Solves problems of up to `rows` rows, one after another in the same memory."""
+    """Solves `problems` problems on up to `most_rows` of the rows of x, one after another in the same memory.
 
-    def __init__(self, rows: int, memory_mb: float, problems: int = 1) -> None:
-        self._few = problems <= _FEW_PROBLEMS
-        self._cache = cache_buffer(rows, 0.7 * memory_mb)
-        self._spare = cache_buffer(math.ceil(MOST_ACTIVE * rows), 0.3 * memory_mb)
-        self._block = np.empty(LARGEST_BLOCK**2, np.float32)
+    `grids` holds kernels of one kind, each with its values of C.
+    """
 
-    def solve(self, x: Floats, signed_weights: Floats, grids: Sequence[tuple[Kernel, Floats]]) -> Iterator[Solutions]:
-        """For each kernel, all of one kind, the solutions at its values of C."""
-        products = operands(grids[0][0], x)
-        for (kernel, cs), fits in zip(grids, computable([kernel for kernel, _ in grids], x), strict=True):
-            if fits:
-                degree = 0 if kernel.kind == "rbf" else kernel.degree
-                matrix = KernelMatrix(*products, kernel.gamma, kernel.coef0, degree, kernel.diagonal(x))
-                yield self._solve(kernel, x, matrix, signed_weights, cs)
-            else:
+    def __init__(
+        self, x: Floats, grids: Sequence[tuple[Kernel, Floats]], memory_mb: float, most_rows: int = 0, problems: int = 1
+    ) -> None:
+        self._x, self._grids, self._few = x, grids, problems <= _FEW_PROBLEMS
+        kernels, rows = [kernel for kernel, _ in grids], most_rows or len(x)
+        usable = zip(kernels, computable(kernels, x), strict=True)
+        self._diagonals = [kernel.diagonal(x) if fits else None for kernel, fits in usable]
+        self._memory = (
+            cache_buffer(rows, 0.7 * memory_mb),
+            np.empty(LARGEST_BLOCK**2, np.float32),
+            cache_buffer(math.ceil(MOST_ACTIVE * rows), 0.3 * memory_mb),
+        )
+
+    def solve(self, signed_weights: Floats, rows: Ints | slice = slice(None)) -> Iterator[Solutions]:
+        """For each kernel, the solutions at its values of C."""
+        x = self._x[rows]
+        products = operands(self._grids[0][0], x)
+        for (kernel, cs), diagonal in zip(self._grids, self._diagonals, strict=True):
+            if diagonal is None:
                 yield Solutions.unsolved(len(cs), len(x))
+            else:
+                degree = 0 if kernel.kind == "rbf" else kernel.degree
+                matrix = KernelMatrix(*products, kernel.gamma, kernel.coef0, degree, diagonal[rows])
+                yield self._solve(kernel, x, matrix, signed_weights, cs)
 
     def _solve(
         self, kernel: Kernel, x: Floats, matrix: KernelMatrix, signed_weights: Floats, wanted: Floats
@@ -50,15 +60,14 @@ class ExactSolver:
         if rows <= 256 and self._few:  # Two more digits then cost next to nothing.
             tolerances = tolerances / 100
         found = Solutions.unsolved(len(cs), rows)
-        cache = empty_cache(self._cache, rows)
-        at, spread = Iterate(np.zeros(rows), np.sign(signed_weights), cs[0] * signed_weights), np.zeros(1)
+        state, spread = np.zeros((3, rows)), np.zeros(1)
 
         def follow(first: int, allowances: Floats) -> int:
             if largest > _LARGEST_IN_FLOAT32:
                 return first
             rest = slice(first, None)
-            problem = (matrix, cache, at, spread, signed_weights, cs[rest], tolerances[rest], allowances[rest])
-            count = follow_path(*problem, self._block, self._spare, found.betas[rest], found.intercepts[rest])
+            problem = (matrix, state, spread, signed_weights, cs[rest], tolerances[rest], allowances[rest])
+            count = follow_path(*problem, *self._memory, found.betas[rest], found.intercepts[rest])
             found.converged[first : first + count] = True
             return first + count
 
@@ -66,7 +75,8 @@ class ExactSolver:
         # Decomposition may spend what the interior-point method would, before that takes over.
         rank = _largest_rank(kernel, *x.shape)
         solved = follow(0, np.minimum(patience * _interior_point_work(rows, rank), most_work))
-        if rest := [place for place in places if place >= solved]:
+        if solved < len(cs):
+            rest = places[places >= solved]
             factor = kernel_factor(kernel, x, rank)
             if factor is None:
                 follow(solved, most_work)
@@ -79,7 +89,7 @@ class _Ladder(NamedTuple):
     """The wanted values of C with rungs below and between, since short steps beat a cold start."""
 
     cs: Floats
-    places: list[int]
+    places: Ints
     """Of the wanted values."""
     tolerances: Floats
     patience: Floats
@@ -102,7 +112,7 @@ def _ladder(wanted: tuple[float, ...], exponent: int) -> _Ladder:
     tolerances = TOLERANCE * np.clip(10 * cs * typical, 1e-6, 1)
     # Work grows with C, so a rung that is slow far below the next wanted C is given up sooner.
     patience = np.where(np.take(wanted, np.searchsorted(wanted, cs)) > 20 * cs, 0.1, 1)
-    return _Ladder(cs, places, tolerances, patience)
+    return _Ladder(cs, np.array(places), tolerances, patience)
 
 
 def _largest_rank(kernel: Kernel, rows: int, columns: int) -> int:

@@ -16,7 +16,7 @@ def solve_linear(x: Floats, signed_weights: Floats, cs: Floats, memory_mb: float
 
     centre = x.mean(axis=0)
     centred = x - centre
-    [solutions] = ExactSolver(len(x), memory_mb).solve(centred, signed_weights, [(Kernel("linear"), cs)])
+    [solutions] = ExactSolver(centred, [(Kernel("linear"), cs)], memory_mb).solve(signed_weights)
     planes = solutions.betas @ centred
     solutions.intercepts[:] -= planes @ centre
     if len(failed := np.flatnonzero(~solutions.converged)):  # Products square the columns' range of scales.

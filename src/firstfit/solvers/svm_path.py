@@ -1,8 +1,8 @@
 """The SVM's dual for a rising sequence of C, each starting from the solution for the last.
 
-`buffer` is memory for a block of the kernel matrix, and `spare` for the cache of the active rows. `spread`
-holds one number: the largest sqrt(sum(beta² K[k, k])) so far. Residuals keep the rounding of that beta even when a
-later one is far smaller.
+`rows_memory` is for the cache of kernel rows, `buffer` for a block of the kernel matrix, and `spare` for the cache
+of the active rows. `spread` holds one number: the largest sqrt(sum(beta² K[k, k])) so far. Residuals keep the
+rounding of that beta even when a later one is far smaller.
 """
 
 import numpy as np
@@ -16,9 +16,17 @@ from firstfit.solvers.decomposition import (
     descend_whole,
     extremes,
     intercept,
-    padded_block,
 )
-from firstfit.solvers.kernel_rows import KernelMatrix, RowCache, empty_cache, exact_sums, submatrix, subtract_rows
+from firstfit.solvers.kernel_rows import (
+    KernelMatrix,
+    RowCache,
+    empty_cache,
+    exact_sums,
+    full_cache,
+    submatrix,
+    subtract_rows,
+)
+from firstfit.solvers.smo import LANES
 from firstfit.solvers.svm_problem import PRECOMPUTED_ROWS, WHOLE_ROWS
 
 MOST_ACTIVE = 0.6
@@ -113,27 +121,34 @@ def _raise_limits(at: Iterate, spread: Floats, signed_weights: Floats, c: float)
 @compiled
 def follow_path(
     matrix: KernelMatrix,
-    cache: RowCache,
-    at: Iterate,
+    state: Floats,
     spread: Floats,
     signed_weights: Floats,
     cs: Floats,
     tolerances: Floats,
     allowances: Floats,
+    rows_memory: Floats,
     buffer: Floats,
     spare: Floats,
     betas: Floats,
     intercepts: Floats,
 ) -> int:
-    """Solve for each C into `betas` and `intercepts` until one needs more work than allowed. Return the count."""
-    whole = len(at.beta) <= WHOLE_ROWS
-    block = padded_block(matrix, cache, np.arange(len(at.beta) if whole else 0), buffer)
+    """Solve for each C into `betas` and `intercepts` until one needs more work than allowed. Return the count.
+
+    `state` holds an `Iterate` from which a later call can go on. It starts as zeros.
+    """
+    at, rows = Iterate(state[0], state[1], state[2]), len(signed_weights)
+    if at.limit[0] == 0:
+        for k in range(rows):
+            at.residual[k], at.limit[k] = np.sign(signed_weights[k]), cs[0] * signed_weights[k]
+    whole = rows <= WHOLE_ROWS
+    cache = full_cache(matrix, buffer, LANES) if whole else empty_cache(rows_memory, rows)
     for step in range(len(cs)):
         _raise_limits(at, spread, signed_weights, cs[step])
         left, solved = allowances[step], False
         for _ in range(5):
             if whole:
-                left = descend_whole(matrix, cache, at, tolerances[step], left, block)
+                left = descend_whole(matrix, cache, at, tolerances[step], left)
             else:
                 left = _solve(matrix, cache, at, tolerances[step], left, buffer, spare)
             if not left > 0:

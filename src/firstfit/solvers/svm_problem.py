@@ -33,10 +33,10 @@ class Solutions:
     def unsolved(cls, count: int, rows: int) -> Self:
         return cls(np.zeros((count, rows)), np.zeros(count), np.zeros(count, bool))
 
-    def take(self, places: list[int]) -> "Solutions":
+    def take(self, places: Ints) -> "Solutions":
         return Solutions(self.betas[places], self.intercepts[places], self.converged[places])
 
-    def put(self, places: Ints | list[int], found: "Solutions") -> None:
+    def put(self, places: Ints, found: "Solutions") -> None:
         self.betas[places], self.intercepts[places] = found.betas, found.intercepts
         self.converged[places] = found.converged
 
