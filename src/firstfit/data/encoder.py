@@ -53,7 +53,7 @@ class Encoder:
 
     @classmethod
     def fit(cls, features: Features, scaling: Scaling) -> Self:
-        # One sort gives the medians and the gaps, which go last, and contiguous columns are the quickest to reduce.
+        # One sort gives the medians, the ranges and the gaps, which go last.
         columns = np.array(features.numbers.T, order="C")
         columns.sort()
         with_gaps = np.flatnonzero(np.isnan(columns[:, -1]))
@@ -62,7 +62,7 @@ class Encoder:
         counts[with_gaps] -= gaps.sum(axis=1)
         medians = _medians(columns, counts)
         if len(with_gaps):
-            columns[with_gaps] = np.where(gaps, medians[with_gaps, None], columns[with_gaps])
+            columns[with_gaps] = np.sort(np.where(gaps, medians[with_gaps, None], columns[with_gaps]))
             columns = np.concatenate([columns, gaps])
         centres, factors = _scale(columns, scaling)
         return cls(medians, with_gaps, centres, factors, tuple(map(_levels, features.codes.T)))
@@ -115,10 +115,10 @@ def _imputed(numbers: Floats, medians: Floats, with_gaps: Ints) -> Floats:
 
 
 def _scale(columns: Floats, scaling: Scaling) -> tuple[Floats, Floats]:
-    """Centres and factors. `columns` is (columns, rows), and is overwritten."""
+    """Centres and factors. `columns` is (columns, rows), each sorted, and is overwritten."""
     if scaling == "none":
         return np.zeros(len(columns)), np.ones(len(columns))
-    low, high = columns.min(axis=1), columns.max(axis=1)
+    low, high = columns[:, 0].copy(), columns[:, -1].copy()
     varies = high - low > ROUNDING * np.maximum(np.abs(low), np.abs(high))
     spans = np.where(varies, high - low, 1)
     if scaling == "minmax":

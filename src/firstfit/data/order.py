@@ -10,12 +10,21 @@ from firstfit.table import Features, Schema
 
 def seeded_order(keys: Iterable[Array], rows: Ints, random: np.random.Generator) -> Ints:
     """Sort the rows by the keys, then shuffle. Rows that stay tied are alike in all that is used."""
-    ranks: Ints = np.zeros(len(rows), np.int64)
+    ordered, tied, runs = rows.copy(), np.arange(len(rows)), np.zeros(len(rows), np.int64)
+    # `tied` holds the places that the keys so far leave open, and `runs` is equal for those that tie with each other.
     for key in keys:
-        ranks = dense_ranks(ranks * len(rows) + dense_ranks(key[rows]))
-        if ranks.max() == len(rows) - 1:
+        values = key[ordered[tied]]
+        if ((values[1:] == values[:-1]) | (runs[1:] != runs[:-1])).all():
+            continue
+        runs = runs * len(rows) + dense_ranks(values)
+        order = np.argsort(runs, kind="stable")
+        ordered[tied], runs = ordered[tied[order]], runs[order]
+        starts = np.concatenate([[True], runs[1:] != runs[:-1], [True]])
+        shared = ~(starts[:-1] & starts[1:])
+        tied, runs = tied[shared], np.cumsum(starts[:-1])[shared]
+        if not len(tied):
             break
-    return random.permutation(rows[np.argsort(ranks, kind="stable")])
+    return random.permutation(ordered)
 
 
 def dense_ranks(values: Array) -> Ints:
