@@ -14,7 +14,7 @@ from firstfit.fitting.objective import Objective, settle_objective
 from firstfit.limits import MIN_TRAINING_ROWS
 
 # A job costs about half a second to start, and a cluster's about fifteen.
-SPLIT_BY_FOLD_SECONDS = 3
+LEAST_PART_SECONDS = 1.5
 SPLIT_BY_SETTING_SECONDS = 20
 
 
@@ -85,9 +85,12 @@ def _parts(family: Family, grid: Grid, shape: Shape, folds: int) -> list[Part]:
     smallest = replace(shape, rows=max(MIN_TRAINING_ROWS, shape.classes), columns=1)
     whole, fixed = (family.cost(size, grid.settings, grid.options).seconds for size in (shape, smallest))
     seconds = whole - fixed
-    if seconds * len(fits) < SPLIT_BY_FOLD_SECONDS:
+    count = min(len(fits), int(seconds * len(fits) / LEAST_PART_SECONDS))
+    if count <= 1:
         return [Part("all", fits, everything)]
     if seconds < SPLIT_BY_SETTING_SECONDS:
-        return [Part(fit, [fit], everything) for fit in fits]
+        # The final fit comes first, and costs most, so the first group is never the largest.
+        groups = (fits[len(fits) * part // count : len(fits) * (part + 1) // count] for part in range(count))
+        return [Part(own[0] if len(own) == 1 else f"{own[0]}-{own[-1]}", own, everything) for own in groups]
     bundles = independent_bundles(family, grid.settings)
     return [Part(f"{fit}-{number}", [fit], indices) for fit in fits for number, indices in enumerate(bundles, 1)]
