@@ -20,8 +20,11 @@ ROOT = Path(__file__).parents[1]
 PATIENCE = 1.2
 """A peer is stopped once the goal is met by this margin."""
 SHORTEST_CAP = 3.0
-REPEATS, REPEAT_SECONDS = 5, 0.5
-"""A repeatable contestant is timed by the best of the runs that it starts within this time."""
+REPEAT_SECONDS = 0.5
+"""A repeatable contestant is timed by the best of the runs that it starts within this time.
+
+It must outlast the tenth of a second for which OpenBLAS's restarted threads occupy the cores after a fork.
+"""
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,7 @@ def _compete(contestant: Callable[[], Any], repeatable: bool, sender: Connection
     os.setsid()
     times: list[float] = []
     try:
-        while not times or (repeatable and len(times) < REPEATS and sum(times) < REPEAT_SECONDS):
+        while not times or (repeatable and sum(times) < REPEAT_SECONDS):
             started = time.perf_counter()
             answer = contestant()
             times.append(time.perf_counter() - started)

@@ -32,7 +32,7 @@ OTHER_WAYS_GOAL = 2
 REFERENCE_CAP = 5
 NOTE = (
     "Five folds of four fifths of the table, then the last fit; imports and compilation are left out on both "
-    "sides, and a search of under half a second is timed by its best of up to five runs. "
+    "sides, and a search of under half a second is timed by its best run in that time. "
     "*CV gap* is our best cross-validated score less the peer's (accuracy, or -MSE over the target's "
     "variance). *Differs* compares predictions for the other fifth with scikit-learn's at our chosen setting "
     "and a tight tolerance: the share of labels, or the largest gap in standard deviations of the target."
