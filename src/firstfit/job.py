@@ -5,6 +5,7 @@ The log gets any traceback, and FOLDER/logs/NAME.json the job's time, its memory
 """
 
 import errno
+import gc
 import os
 import re
 import resource
@@ -25,6 +26,8 @@ from firstfit.files import read_json, replace_text, to_json
 EXIT_INPUT_ERROR = 2
 STAGING_SUFFIX = ".partial"
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+COLLECTION_THRESHOLD = 20_000
+"""At Python's own, an import of Numba or Snakemake spends a tenth of its time looking for garbage."""
 
 
 @dataclass
@@ -84,6 +87,7 @@ def out_of_room(text: str) -> str | None:
 
 
 def run(step: Callable[[Job], None]) -> None:
+    gc.set_threshold(COLLECTION_THRESHOLD)
     recipe_path = Path(sys.argv[1])
     threads, memory_mb, parent = map(int, sys.argv[2:])
     threading.Thread(target=_end_with_parent, args=(parent,), daemon=True).start()

@@ -1,6 +1,8 @@
 """The command line: its flags, and short errors."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -8,7 +10,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from firstfit.errors import InputError
-from firstfit.job import EXIT_INPUT_ERROR
+from firstfit.job import COLLECTION_THRESHOLD, EXIT_INPUT_ERROR
 
 EXIT_INTERRUPTED = 130
 
@@ -98,6 +100,8 @@ def build_parser() -> Parser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    gc.set_threshold(COLLECTION_THRESHOLD)
+    atexit.register(gc.freeze)  # Spares the last collections, which look at every module.
     try:
         return _dispatch(argv)
     except InputError as error:
