@@ -7,5 +7,7 @@ MAX_CLASSES = 200
 MAX_SETTINGS = 1_000
 MAX_FOLDS = 100
 MAX_DECOMPRESSED_BYTES = 8 * 2**30
+# The squares of a target, their sums and their differences must fit in float64.
+MAX_TARGET = 1e140
 
 MIN_TRAINING_ROWS = 10

@@ -83,6 +83,12 @@ def test_a_mistake_names_its_remedy(keys, message):
         TunedClassifier(**keys).fit(*load_wine(return_X_y=True))
 
 
+def test_a_target_too_large_to_square_is_refused():
+    x, y = load_diabetes(return_X_y=True)
+    with pytest.raises(InputError, match="other units"):
+        TunedRegressor("ridge").fit(x, y * 1e160)
+
+
 def test_importing_the_package_loads_no_numerical_library():
     code = "import firstfit, sys; print(sorted({'numpy', 'pandas', 'sklearn', 'snakemake'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"

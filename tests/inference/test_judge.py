@@ -38,6 +38,16 @@ def judged(judge, first, second):
     return verdict.score, verdict.comparisons["second"]
 
 
+@pytest.mark.parametrize(("metric", "power"), [("mse", 2), ("mae", 1), ("r2", 0)])
+@pytest.mark.parametrize("unit", [1e-139, 1e-90, 1e90, 1e139])
+def test_the_targets_units_scale_an_interval_and_change_no_test(metric, power, unit):
+    truth, *models = contest(metric, 30)
+    estimate, comparison = judged(judge_of(metric, truth), *models)
+    scaled, same = judged(judge_of(metric, unit * truth), *(Outputs(unit * model.values) for model in models))
+    assert np.divide([scaled.low, scaled.high], unit**power) == pytest.approx([estimate.low, estimate.high])
+    assert same.p_value == pytest.approx(comparison.p_value)
+
+
 def test_errors_get_wilsons_interval_and_mcnemars_exact_test():
     truth, good, poor = contest("error", 80)
     estimate, comparison = judged(judge_of("error", truth), good, poor)

@@ -99,3 +99,9 @@ def test_labels_respelled_by_a_spreadsheet_are_matched(read, training, later):
 def test_labels_spelled_differently_in_the_validation_file_are_refused(read, later, message):
     with pytest.raises(InputError, match=message):
         read(with_target(["<=50K", ">50K"] * 2), validation=with_target(later))
+
+
+@pytest.mark.parametrize("exponent", ["+160", "-170"])
+def test_a_target_whose_squares_float64_cannot_hold_is_refused(read, exponent):
+    with pytest.raises(InputError, match=r"the target 'y' has values of size .* other units"):
+        read("x,y\n" + "".join(f"{row % 3},{row}.5e{exponent}\n" for row in range(9)))

@@ -24,6 +24,7 @@ from firstfit.errors import InputError
 from firstfit.families.table import FAMILY_NAMES, family_named
 from firstfit.fitting.objective import Objective, settle_objective
 from firstfit.reading.frames import describe_frame, frame_features
+from firstfit.reading.target import check_magnitude
 from firstfit.scoring.outputs import Outputs
 from firstfit.scoring.selection import mean_over_folds
 from firstfit.table import Features, Task
@@ -182,7 +183,9 @@ class TunedRegressor(RegressorMixin, _Tuned):
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """X is an array or a data frame, (rows, columns), and may have gaps."""
-        return self._search(X, self._target(y, np.float64), groups, [])
+        y = self._target(y, np.float64)
+        check_magnitude(y, "y")
+        return self._search(X, y, groups, [])
 
     def predict(self, X: Any) -> Floats:
         return self._outputs(X).values

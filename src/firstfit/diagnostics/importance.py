@@ -1,6 +1,5 @@
 """Permutation importance (Breiman, 2001) by input column, on validation rows."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -16,6 +15,7 @@ from firstfit.inference.terms import terms_of
 from firstfit.models.model import BLOCK_CELLS, Model
 from firstfit.scoring.metrics import score
 from firstfit.scoring.outputs import Outputs
+from firstfit.scoring.selection import standard_error
 from firstfit.table import Features
 
 COLUMNS = (20, 500)
@@ -47,7 +47,7 @@ def importance(model: Model, dataset: Dataset, objective: Objective, order: Ints
     rows = _rows(dataset, metric, order, count)
     features, truth = dataset.validation.features.take(rows), dataset.validation.y[rows]
     intact = model.predict(features)
-    if count < 2 or math.isnan(score(metric, truth, intact)):
+    if count < 2 or np.isnan(score(metric, truth, intact)):
         return None
 
     random = np.random.default_rng(seed)
@@ -56,7 +56,7 @@ def importance(model: Model, dataset: Dataset, objective: Objective, order: Ints
     terms = [terms_of(metric, truth, outputs) for outputs in _predictions(model, features, shuffles)]
     shuffled = np.reshape(terms, (len(places), repeats, count)).mean(axis=1)
     changes = objective.sign * (shuffled - terms_of(metric, truth, intact))
-    losses, spreads = changes.sum(axis=1), changes.std(axis=1, ddof=1) * math.sqrt(count)
+    losses, spreads = changes.sum(axis=1), count * np.array([standard_error(own) for own in changes])
 
     ranking, names = np.argsort(-losses, kind="stable"), list(places)
     untested = len(set(sources(dataset.schema))) - len(places)

@@ -34,6 +34,8 @@ class MeanLoss:
 
     def interval(self, score: float, terms: Floats) -> tuple[float, float]:
         """The wider of Student's bound and the bootstrap's, on each side."""
+        unit = _unit(terms)
+        score, terms = score / unit, terms / unit
         reach = critical_value(self._degrees) * math.sqrt(self._variance(terms))
         low, high = score - reach, score + reach
         sums, shares = self._batched(terms)
@@ -43,7 +45,7 @@ class MeanLoss:
             ratios = sums[shares > 0] / shares[shares > 0]
             lower, upper = np.clip(score - pivots * error, ratios.min(), ratios.max()).tolist()
             low, high = min(low, lower), max(high, upper)
-        return max(low, 0.0), high
+        return max(low, 0.0) * unit, high * unit
 
     def p_value(self, differences: Floats) -> float:
         """The bootstrap guards against skewed differences; the t-test resolves what is below 1 in 2,000.
@@ -51,6 +53,7 @@ class MeanLoss:
         Only the tail on the side of the difference counts, twice, as in the interval. A few large gains make the
         other tail long, and counting that would hide the clearest gains on a skewed target.
         """
+        differences = differences / _unit(differences)
         student = t_test(float(differences.sum()), self._variance(differences), self._degrees)
         sums, shares = self._batched(differences)
         if error := _standard_error(sums, shares):
@@ -100,6 +103,11 @@ class ExplainedVariance(MeanLoss):
     def p_value(self, differences: Floats) -> float:
         """Two models have the same R² exactly when they have the same mean squared error."""
         return MeanLoss(self.clusters, self.seed).p_value(differences)
+
+
+def _unit(terms: Floats) -> float:
+    """A power of two near the largest. Squared errors in huge or tiny units would not survive another squaring."""
+    return 2.0 ** math.frexp(np.abs(terms).max())[1]
 
 
 def _standard_error(sums: Floats, shares: Floats) -> float:

@@ -60,6 +60,7 @@ def describe_target(cells: Cells, task: str, conventions: Conventions, keep: boo
         return _classes(cells, conventions, keep, why)
     if len(different) < 2:
         raise _single_valued(cells, cells.typed(~gaps))
+    check_magnitude(different, f"{cells.source}: the target {quote(cells.name)}")
     note = f"Regression: {quote(cells.name)} is predicted as a number"
     if task == "auto":
         note += f", since it has {len(different):,} different values"
@@ -68,6 +69,15 @@ def describe_target(cells: Cells, task: str, conventions: Conventions, keep: boo
         cells.name, "number", "target", "the number to predict", int(gaps.sum()), spelling=decimal, unit=unit
     )
     return Target(column, "regression", values, gap_marks(cells, gaps), (note + ".",))
+
+
+def check_magnitude(values: Floats, subject: str) -> None:
+    largest = np.abs(values).max()
+    if largest > limits.MAX_TARGET or 0 < largest < 1 / limits.MAX_TARGET:
+        raise InputError(
+            f"{subject} has values of size {largest:.0e}, whose squared errors cannot be computed. "
+            "Give it in other units, or take its logarithm."
+        )
 
 
 def _single_valued(cells: Cells, values: Sequence[str]) -> InputError:
