@@ -1,4 +1,4 @@
-"""What jobs declare, and how sweeps are cut into jobs."""
+"""What jobs declare."""
 
 import gzip
 import json
@@ -7,8 +7,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from firstfit.data.normalization import Outline
-from firstfit.fitting.plan import make_plan
 from firstfit.pipeline.extent import Extent, extent_of
 
 
@@ -22,14 +20,14 @@ def test_a_local_run_is_limited_to_the_machines_memory(undisturbed):
     assert "Provided resources: mem_mb=" in undisturbed.log.read_text()
 
 
-@pytest.mark.parametrize("name", ["table.csv", "table.tsv", "table.csv.gz", "table.parquet"])
+@pytest.mark.parametrize("name", ["table.csv", "table.tsv", "table.txt", "table.csv.gz", "table.parquet"])
 def test_a_tables_shape_is_known_before_it_is_read(tmp_path, name):
     frame = pd.DataFrame(np.random.default_rng(0).integers(0, 2, (3000, 30))).add_prefix("x")
     path = tmp_path / name
     if name.endswith("parquet"):
         frame.to_parquet(path)
     else:
-        frame.to_csv(path, index=False, sep="\t" if name.endswith("tsv") else ",")
+        frame.to_csv(path, index=False, sep={".tsv": "\t", ".txt": " "}.get(path.suffix, ","))
     extent = extent_of(path)
     assert (extent.rows, extent.columns) == pytest.approx(frame.shape, rel=0.01)
     assert extent.size >= 2 * frame.size
@@ -51,14 +49,3 @@ def test_a_workbook_is_taken_for_no_fewer_cells_than_it_has(tmp_path):
 def test_a_damaged_file_is_left_for_the_reader_to_explain(tmp_path, start):
     (tmp_path / "table").write_bytes(start + b"damaged")
     assert extent_of(tmp_path / "table") == Extent(0, 0, 0)
-
-
-def jobs_by_family(rows):
-    outline = Outline("table.csv", rows, rows // 3, 20, ["a", "b"], [rows // 2] * 2, 5, rows * 4 // 5, 0.05)
-    plan = make_plan(outline, {"metric": "auto", "positive": None, "models": None})
-    return {name: len(sweep.parts) for name, sweep in plan.sweeps.items()}
-
-
-def test_a_small_table_gets_one_job_per_family_and_a_large_one_dozens():
-    assert set(jobs_by_family(1000).values()) == {1}
-    assert sum(jobs_by_family(750_000).values()) >= 36

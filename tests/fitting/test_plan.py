@@ -25,3 +25,8 @@ def test_a_sweep_gets_more_jobs_as_the_table_grows():
     counts = [len(sweeps(rows, 5)["svm_rbf"].parts) for rows in range(1000, 50_000, 1000)]
     assert counts == sorted(counts)
     assert {1, 2, 6, 18} <= set(counts)
+
+
+def test_a_small_table_gets_one_job_per_family_and_a_large_one_dozens():
+    assert {len(sweep.parts) for sweep in sweeps(1000, 5).values()} == {1}
+    assert sum(len(sweep.parts) for sweep in sweeps(750_000, 5).values()) >= 36

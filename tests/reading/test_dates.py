@@ -1,4 +1,5 @@
 from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo, available_timezones
 
 import numpy as np
 import pytest
@@ -7,12 +8,16 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from firstfit.errors import InputError
+from firstfit.reading.date_spellings import ZONES
 
 EPOCH = datetime(1970, 1, 1)
 SPELLINGS = [
     *("%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M:%S.000Z", "%Y/%m/%d %H:%M:%S", "%d.%m.%Y %H:%M:%S"),
     *("%d/%m/%y %H:%M:%S", "%m/%d/%Y %I:%M:%S %p", "%d-%b-%y %H:%M:%S", "%A, %B %d, %Y %H:%M:%S UTC"),
     *("%d%b%Y:%H:%M:%S", "%d%b%Y %H:%M:%S", "%Y/%m/%d %I:%M:%S %p GMT+0"),
+    *("%a %b %d %H:%M:%S %Y", "%a %b %e %H:%M:%S UTC %Y", "%a %b %d %H:%M:%S +0000 %Y", "%Y:%m:%d %H:%M:%S"),
+    *("%Y%m%dT%H%M%SZ", "%Y%m%d_%H%M%S", "%Y-%m-%d_%H-%M-%S", "%Y-%m-%d %H:%M:%S,000", "%B %d, %Y at %I:%M:%S %p"),
+    *("%Y-%m-%dT%H:%M:%S+00:00[Europe/London]", "%a %b %d %Y %H:%M:%S GMT+0000 (Greenwich Mean Time)"),
 ]
 MOMENTS = st.datetimes(datetime(1969, 1, 1), datetime(2068, 1, 1)).map(lambda at: at.replace(microsecond=0))
 
@@ -41,11 +46,38 @@ def test_date_parts_match_the_standard_library(read_column, spelling, moments):
         ["1970-01-01 02:30+02:30", "", "1970-01-31T19:00:00-0500"],
         ["01JAN1970", "", "1feb1970"],
         ["1970/01/01 5:30:00 AM GMT+5:30", "", "1970/01/31 7:00:00 p.m. GMT-5"],
+        ["01.01.1970 0.00", "", "1970-02-01 00h00"],
+        ["1 Jan 1970 12 AM", "", "Jan 31, 1970 at 7pm EST"],
+        ["1970-01-01 01:00:00 CET", "", "Sat Jan 31 16:00:00 PST 1970"],
         ["1970年1月1日", "", "1970年2月1日"],
     ],
 )
 def test_other_spellings_give_the_same_days(read_column, cells):
     assert_array_equal(read_column(cells).features.numbers[:, 0], [0, np.nan, 31])
+
+
+def test_named_zones_have_the_offsets_of_the_time_zone_database(read_column):
+    moments = (datetime(2024, month, 15, tzinfo=ZoneInfo(zone)) for zone in available_timezones() for month in (1, 7))
+    # Cuba and the Philippines share names with North America, whose meaning RFC 5322 lays down.
+    named = {at.tzname(): at for at in moments if not at.tzinfo.key.endswith(("Havana", "Cuba", "Manila"))}
+    names = [name for own in ZONES.values() for name in own.upper().split("|") if name not in ("MEZ", "MESZ")]
+    table = read_column([named[name].strftime("%Y/%m/%d %I:%M %p %Z") for name in names])
+    assert_allclose(table.features.numbers[:, 0] * 86_400, [named[name].timestamp() for name in names], rtol=1e-13)
+
+
+@pytest.mark.parametrize(
+    "spelling", ["2024-01-{} 09:30 IST", "Mon Jan {} 09:30:00 CST 2024", "{} de enero de 2024, 9:30"]
+)
+def test_times_that_cannot_be_read_are_refused_and_not_left_out_as_text(read_column, spelling):
+    cells = [spelling.format(day) for day in range(10, 30)]
+    with pytest.raises(InputError, match=r"line 2, column 'v'.*looks like a date and time"):
+        read_column(cells)
+    assert read_column(cells, categorical=["v"]).schema.columns[0].kind == "category"
+
+
+def test_a_remark_that_begins_with_a_time_is_text(read_column):
+    cells = [f"2024-01-{day} 09:30 the pump was changed" for day in range(10, 30)]
+    assert read_column(cells).schema.columns[0].fate == "free_text"
 
 
 def test_only_parts_that_vary_are_used(read_column):

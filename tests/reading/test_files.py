@@ -62,6 +62,11 @@ TWINS = {
     "semicolons": saved(delimiter=";"),
     "tabs": saved(delimiter="\t"),
     "bars": saved(delimiter="|"),
+    "spaces": saved(delimiter=" "),
+    "columns lined up with spaces": "".join(
+        "".join(f"{cell:>18}" for cell in line.split("|")) + "\n"
+        for line in saved(delimiter="|", spell={str: "'{}'".format}).replace("'", '"').splitlines()
+    ),
     "all quoted": saved(quoting=csv.QUOTE_ALL),
     "windows line ends": saved(lineterminator="\r\n"),
     "old mac line ends": saved(lineterminator="\r"),
@@ -231,6 +236,11 @@ def test_a_table_of_words_alone_can_lack_a_header(read):
 
 def test_a_row_that_holds_the_targets_name_does_not_replace_the_header(read):
     assert read(",colour,y\nr1,red,y\nr2,blue,n\nr3,red,y\n").target.tolist() == [1, 0, 1]
+
+
+def test_a_lone_column_with_spaces_in_it_stays_one_column(read, new_rows):
+    table = read("colour,y\ndark blue,a\nlight red,b\ndark blue,a\n")
+    assert new_rows("colour\nlight red\ndark blue\n", table).codes.tolist() == [[1], [0]]
 
 
 def test_a_nul_that_pads_a_cell_is_a_stray_space(read):

@@ -45,6 +45,8 @@ def extent_of(path: Path) -> Extent:
 def _of_text(sample: bytes, size: float) -> Extent:
     lines = max(sample.count(b"\n"), sample.count(b"\r"), 1)
     separators = max(map(sample.count, (b",", b";", b"\t", b"|")))
+    if separators < lines / 2:
+        separators = sample.count(b" ")
     return Extent(size, lines * size / max(len(sample), 1), separators / lines + 1)
 
 

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from firstfit.arrays import Bools, Floats
 from firstfit.reading.arrow import among, matches, only, to_bools, to_floats, to_numpy, to_text
+from firstfit.reading.date_spellings import respelled
 from firstfit.reading.gaps import NUMBER_GAPS
 from firstfit.reading.request import DateOrder
 from firstfit.reading.rows import Cells
@@ -41,13 +42,7 @@ _CLOCK = (
     r"(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-6]\d(?:\.\d+)?))?[ \x{202f}]?(?P<half>[ap]m)? ?"
     r"(?:z|utc|gmt)?(?:(?P<zone_hour>[-+]\d\d):?(?P<zone_minute>\d\d)?)?"
 )
-# 31JAN2024 and 31JAN2024:09:30 are from SAS and Stata, and GMT+1 from Google Forms.
-_RESPELLINGS = (
-    (r"^(\d\d?[a-z]{3}\d{4}):", r"\1 "),
-    (r"^(\d\d?)([a-z]{3})(\d{4})\b", r"\1-\2-\3"),
-    (r"([ap])\. ?m\.", r"\1m"),
-    (r"(?:gmt|utc)([-+])(\d(?::\d\d)?)$", r"\10\2"),
-)
+_USUAL = f"(?:{_DATE})?(?:(?:^|t|,? +|,? at )(?:{_CLOCK}))?"
 _SPREADSHEET_EPOCH = 25_569
 _DAY = 86_400
 
@@ -67,9 +62,16 @@ class Dates:
 
 def date_share(cells: Cells) -> float:
     """The share of the rows that have the rough shape of a date or a time: a quick test before parsing."""
-    shape = r".*(?:\d{4}[-/. 年]|[-/. ]\d{4}|\d:\d\d|[-/. ].*[-/. ]\d\d).*|\d\d?[A-Za-z]{3}\d{4}"
+    shape = r".*(?:\d{4}[-/. 年]|[-/. ]\d{4}|\d:\d\d|[-/. ].*[-/. ]\d\d).*|\d\d?[A-Za-z]{3}\d{4}|\d{8}[T_]\d{6}.*"
     shaped = matches(cells.distinct.values, shape)
     return float(cells.distinct.counts[shaped].sum() / max(len(cells.values), 1))
+
+
+def are_timestamps(cells: Cells) -> Bools:
+    """The cells with a year, a time of day and at most one word after it, whether or not they can be read."""
+    shape = r"[^:]{0,32}\b(?:19|20)\d\d\b[^:]{0,14}\d:[0-5]\d[\d:.,]*(?: ?[APap][Mm])? ?\S*"
+    unix = r"[^:]{0,16}\d:[0-5]\d:\d\d \S+ (?:19|20)\d\d"
+    return matches(cells.distinct.values, f"{shape}|{unix}")[cells.distinct.index]
 
 
 def parse_dates(cells: Cells, missing: Sequence[str], serials: bool = False) -> Dates:
@@ -80,11 +82,11 @@ def parse_dates(cells: Cells, missing: Sequence[str], serials: bool = False) -> 
     text, index = cells.distinct.values, cells.distinct.index
     gaps = among(text, marks)
     text = pc.utf8_lower(text)
-    for pattern, replacement in _RESPELLINGS:
-        text = pc.replace_substring_regex(text, pattern, replacement)
+    if not (matches(text, _USUAL) | gaps).all():
+        text = respelled(text)
     if serials:
         text = pc.replace_substring_regex(text, r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3")
-    found = pc.extract_regex(text, f"^(?:{_DATE})?(?:(?:^|t|,? +|, at )(?:{_CLOCK}))?$")
+    found = pc.extract_regex(text, f"^{_USUAL}$")
     fields = dict(zip(found.type.names, map(to_text, found.flatten()), strict=True))
     undated = among(fields["a"], [""])
     clock = np.where(to_bools(found.is_valid()) & ~gaps, _clock_seconds(fields), np.nan)

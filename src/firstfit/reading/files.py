@@ -91,6 +91,11 @@ def _grids(path: Path, is_workbook: bool, options: ReadOptions, errors: list[Inp
         else:
             from firstfit.reading.delimited import open_delimited
 
-            yield open_delimited(path, options)
+            yield (grid := open_delimited(path, options))
+            # Spaces come last, since a lone column may hold them too.
+            if not options.separator and 2 * sum(len(row) <= 1 for row in grid.head) >= len(grid.head):
+                spaced = open_delimited(path, replace(options, separator=" "))
+                if 2 * sum(len(row) > 1 for row in spaced.head) >= len(spaced.head):
+                    yield spaced
     except InputError as error:
         errors.append(error)

@@ -10,7 +10,7 @@ from firstfit.arrays import Array, Bools
 from firstfit.formats import count_of, quote, quote_some
 from firstfit.reading.arrow import DIGITS, among, holds, is_numeric, matches, to_bools
 from firstfit.reading.conventions import Conventions
-from firstfit.reading.dates import Dates, date_share, parse_dates, part_name, varying_parts
+from firstfit.reading.dates import Dates, are_timestamps, date_share, parse_dates, part_name, varying_parts
 from firstfit.reading.features import date_features
 from firstfit.reading.gaps import CATEGORY_GAPS, NUMBER_GAPS
 from firstfit.reading.identifiers import is_free_text, named_as_identifier, numeric_identifier, text_identifier
@@ -43,7 +43,7 @@ def describe_column(
         if _is_padded_code(cells, parsed):
             return _describe_text(cells, conventions, keep=keep, merge=False)
         return _describe_numbers(cells, parsed, unit, conventions, keep, unnamed)
-    if (dates := as_dates(cells, conventions)) is not None:
+    if (dates := as_dates(cells, conventions, keep)) is not None:
         return _describe_dates(cells, dates, conventions)
     if keep or not named_as_identifier(cells.name, len(cells.distinct.values), len(cells.values)):
         refuse_stray_words(cells, parsed, "list the column under `categorical` or `drop`")
@@ -89,7 +89,7 @@ def refuse_stray_words(cells: Cells, parsed: Numbers, otherwise: str) -> None:
         )
 
 
-def as_dates(cells: Cells, conventions: Conventions) -> Dates | None:
+def as_dates(cells: Cells, conventions: Conventions, keep: bool) -> Dates | None:
     """The column as dates, if that is what it holds."""
     if not holds(cells.distinct.values, DIGITS):
         return None
@@ -98,6 +98,13 @@ def as_dates(cells: Cells, conventions: Conventions) -> Dates | None:
         return None
     parsed = parse_dates(cells, conventions.missing)
     if parsed.words.sum() > 0.2 * filled or (parsed.words.any() and parsed.clock_only):
+        stamps = are_timestamps(cells)
+        if not keep and stamps.sum() >= 0.8 * filled and (stamps & parsed.words).any():
+            raise cells.error(
+                stamps & parsed.words,
+                "looks like a date and time, but its spelling is unknown, or its zone's name can mean several. "
+                "Write it like 2024-01-31 09:30+01:00, or list the column under `categorical` or `drop`.",
+            )
         return None
     if parsed.words.any():
         parsed = parse_dates(cells, conventions.missing, serials=True)
