@@ -1,7 +1,7 @@
 """A family's grid search in memory, by the same sweeps, scores and choice as the rules."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -49,10 +49,7 @@ class Search:
         grid = expand_grid(self.family, self.configured, gamma_scale(x), min(len(rows) for rows, _ in splits))
         shape = Shape(len(x), encoder.width, len(self.objective.class_counts))
         sweep = Sweep(self.family, grid.settings, grid.options, shape, self.objective.weighted)
-        brief = self.family.cost(shape, grid.settings, grid.options).seconds < LEAST_SECONDS_FOR_THREADS
-        folds, converged = replace(self, threads=1 if brief else self.threads)._hold_out(
-            sweep, features, y, order, splits
-        )
+        folds, converged = self._hold_out(sweep, features, y, order, splits)
         link = link_for(self.family.score_kind, self.objective.class_counts, self.objective.weighted)
         # Only the choice is fitted on all rows. Should it fail to converge there, the next best is.
         while True:
@@ -76,21 +73,23 @@ class Search:
         rows = [[order[np.sort(places[part][places[part] < tuning_rows])] for part in split] for split in splits]
         converged = np.ones(len(sweep.settings), bool)
 
+        seconds = self.family.cost(sweep.whole, sweep.settings, sweep.options).seconds
+        cores = self.threads if seconds >= LEAST_SECONDS_FOR_THREADS else 1
         # The folds of a last round that would leave cores idle are cut into bundles, which share those cores.
-        whole_folds = len(splits) - len(splits) % self.threads
+        whole_folds = len(splits) - len(splits) % cores
         whole, cut = [list(range(len(converged)))], independent_bundles(self.family, sweep.settings)
         bundles = [whole if fold < whole_folds else cut for fold in range(len(splits))]
         tasks = [(fold, indices) for fold, own in enumerate(bundles) for indices in own]
 
         def predict(task: tuple[int, list[int]]) -> tuple[Predictions, Bools]:
             (known, scored), indices = rows[task[0]], task[1]
-            threads = 1 if task[0] < whole_folds else max(1, self.threads // (len(tasks) - whole_folds))
+            threads = 1 if task[0] < whole_folds else max(1, cores // (len(tasks) - whole_folds))
             encoder = Encoder.fit(fold_features := features.take(known), self.scaling)
             fitted = sweep.only(indices).fit(encoder.transform(fold_features), y[known], threads)
             return fitted.predict(encoder.transform(features.take(scored))), fitted.converged
 
         pieces: list[list[Predictions]] = [[] for _ in splits]
-        for (fold, indices), (piece, done) in zip(tasks, in_threads(predict, tasks, self.threads), strict=True):
+        for (fold, indices), (piece, done) in zip(tasks, in_threads(predict, tasks, cores), strict=True):
             pieces[fold].append(piece)
             converged[indices] &= done
         folds = zip(rows, pieces, bundles, strict=True)

@@ -31,9 +31,12 @@ class Pair:
     first: int
     second: int
     rows: Ints
-    x: Floats
     signed_weights: Floats
     """The class weight, negative for the first class."""
+
+    def take(self, values: Floats) -> Floats:
+        """The pair's rows of these, which two classes need not copy."""
+        return values if len(self.rows) == len(values) else values.take(self.rows, axis=0)
 
 
 def class_pairs(classes: int) -> list[tuple[int, int]]:
@@ -49,9 +52,8 @@ def over_pairs(training: Training, solve: Callable[[Iterator[Pair]], None]) -> N
     def share(thread: int) -> Iterator[Pair]:
         for number, (first, second) in numbered[thread :: training.threads]:
             rows = np.sort(np.concatenate([members[first], members[second]]))
-            x = training.x if training.classes == 2 else training.x.take(rows, axis=0)
             signed = np.where(training.y[rows] == second, float(weights[second]), -float(weights[first]))
-            yield Pair(number, first, second, rows, x, signed)
+            yield Pair(number, first, second, rows, signed)
 
     in_threads(solve, list(map(share, range(min(training.threads, len(numbered))))), training.threads)
 

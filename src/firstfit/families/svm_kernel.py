@@ -147,9 +147,9 @@ def _solve_pairs(
     for pair in pairs:
         # A fold's pair is judged by its size in the whole, so that the folds and the final fit agree.
         if len(pair.rows) * max(1, training.whole.rows / len(training.x)) <= exact_rows:
-            rows = slice(None) if training.classes == 2 else pair.rows
-            yield pair, [(slice(None), found) for found in solver.solve(pair.signed_weights, rows)]
+            yield pair, [(slice(None), found) for found in solver.solve(pair.signed_weights, pair.take)]
         else:
             from firstfit.solvers.svm_nystroem import solve_approximately
 
-            yield pair, [solve_approximately(k, pair.x, pair.signed_weights, cs, LANDMARKS) for k, cs in grids]
+            x = pair.take(training.x)
+            yield pair, [solve_approximately(k, x, pair.signed_weights, cs, LANDMARKS) for k, cs in grids]

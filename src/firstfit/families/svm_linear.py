@@ -42,7 +42,8 @@ class LinearSvm(Family):
 
         def solve(share: Iterator[Pair]) -> None:
             for pair in share:
-                planes[:, pair.number], found = solve_linear(pair.x, pair.signed_weights, cs, training.memory_mb)
+                x = pair.take(training.x)
+                planes[:, pair.number], found = solve_linear(x, pair.signed_weights, cs, training.memory_mb)
                 intercepts[:, pair.number], converged[:, pair.number] = found.intercepts, found.converged
                 if pairs == 1:
                     betas[:] = found.betas

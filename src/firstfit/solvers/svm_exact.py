@@ -1,7 +1,7 @@
 """Exact two-class kernel SVMs: by decomposition, or by the interior-point method where that is too slow."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -39,16 +39,16 @@ class ExactSolver:
             cache_buffer(math.ceil(MOST_ACTIVE * rows), 0.3 * memory_mb),
         )
 
-    def solve(self, signed_weights: Floats, rows: Ints | slice = slice(None)) -> Iterator[Solutions]:
-        """For each kernel, the solutions at its values of C."""
-        x = self._x[rows]
+    def solve(self, signed_weights: Floats, take: Callable[[Floats], Floats] = np.asarray) -> Iterator[Solutions]:
+        """For each kernel, the solutions at its values of C. `take` picks the problem's rows from an array."""
+        x = take(self._x)
         products = operands(self._grids[0][0], x)
         for (kernel, cs), diagonal in zip(self._grids, self._diagonals, strict=True):
             if diagonal is None:
                 yield Solutions.unsolved(len(cs), len(x))
             else:
                 degree = 0 if kernel.kind == "rbf" else kernel.degree
-                matrix = KernelMatrix(*products, kernel.gamma, kernel.coef0, degree, diagonal[rows])
+                matrix = KernelMatrix(*products, kernel.gamma, kernel.coef0, degree, take(diagonal))
                 yield self._solve(kernel, x, matrix, signed_weights, cs)
 
     def _solve(

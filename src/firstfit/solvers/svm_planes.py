@@ -8,9 +8,9 @@ from firstfit.solvers.decomposition import Iterate, count_support, intercept
 from firstfit.solvers.interior_point import ACCEPTED, interior_point
 from firstfit.solvers.svm_problem import Solutions
 
-_NEAR = 2
+_NEAR = 1.3
 """A row with a larger margin than this at one C is seldom a support vector at the next."""
-_MOST_NEAR = 0.6
+_MOST_NEAR = 0.8
 """Past this share of the rows, a second try would cost more than leaving the others out saves."""
 
 
