@@ -30,6 +30,7 @@ def measure(plan: Plan) -> None:
             for file, folder, target in zip(SNAKEFILES, folders, targets, strict=True)
         ]
         rounds = [[contest.run(command, plan.cap) for command in commands] for _ in range(runs)]
+        # A run that failed sorts first, so that a good one cannot hide it.
         ours, peer = (min(own, key=lambda one: (one.finished, one.seconds)) for own in zip(*rounds, strict=True))
         gap = _error_gap(*folders) if ours.finished and peer.finished else ""
         markdown.row(title, *markdown.race("a job per model", ours, peer, goal), gap)

@@ -39,6 +39,7 @@ class KernelSvm(Family):
         cs = np.array([float(setting["C"]) for setting in settings])
         grids = [(kernel, np.unique(cs[positions])) for kernel, positions in settings_by_kernel(kernels).items()]
         distinct = [(kernel, c) for kernel, own in grids for c in own]
+        place_of = {setting: place for place, setting in enumerate(distinct)}
         spans = [slice(*ends) for ends in pairwise(accumulate((len(own) for _, own in grids), initial=0))]
 
         betas = np.zeros((len(distinct), training.classes - 1, len(training.x)))
@@ -53,7 +54,7 @@ class KernelSvm(Family):
                     intercepts[span, pair.number], converged[span, pair.number] = found.intercepts, found.converged
 
         over_pairs(training, solve)
-        places = [distinct.index(setting) for setting in zip(kernels, cs, strict=True)]
+        places = [place_of[setting] for setting in zip(kernels, cs, strict=True)]
         support = np.flatnonzero(betas.any(axis=(0, 1)))
         support = support[np.argsort(training.y[support], kind="stable")]
         shared = {"points": training.x[support], "labels": training.y[support], "rows": support}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from firstfit.arrays import Floats, Ints
+from firstfit.solvers.decomposition import Iterate
 from firstfit.solvers.kernel_rows import KernelMatrix, cache_buffer, operands
 from firstfit.solvers.kernels import Kernel
 from firstfit.solvers.low_rank import kernel_factor, solve_factored
@@ -60,13 +61,13 @@ class ExactSolver:
         if rows <= 256 and self._few:  # Two more digits then cost next to nothing.
             tolerances = tolerances / 100
         found = Solutions.unsolved(len(cs), rows)
-        state, spread = np.zeros((3, rows)), np.zeros(1)
+        at, spread = Iterate(np.zeros(rows), np.sign(signed_weights), cs[0] * signed_weights), np.zeros(1)
 
         def follow(first: int, allowances: Floats) -> int:
             if largest > _LARGEST_IN_FLOAT32:
                 return first
             rest = slice(first, None)
-            problem = (matrix, state, spread, signed_weights, cs[rest], tolerances[rest], allowances[rest])
+            problem = (matrix, at, spread, signed_weights, cs[rest], tolerances[rest], allowances[rest])
             count = follow_path(*problem, *self._memory, found.betas[rest], found.intercepts[rest])
             found.converged[first : first + count] = True
             return first + count

@@ -121,7 +121,7 @@ def _raise_limits(at: Iterate, spread: Floats, signed_weights: Floats, c: float)
 @compiled
 def follow_path(
     matrix: KernelMatrix,
-    state: Floats,
+    at: Iterate,
     spread: Floats,
     signed_weights: Floats,
     cs: Floats,
@@ -133,14 +133,8 @@ def follow_path(
     betas: Floats,
     intercepts: Floats,
 ) -> int:
-    """Solve for each C into `betas` and `intercepts` until one needs more work than allowed. Return the count.
-
-    `state` holds an `Iterate` from which a later call can go on. It starts as zeros.
-    """
-    at, rows = Iterate(state[0], state[1], state[2]), len(signed_weights)
-    if at.limit[0] == 0:
-        for k in range(rows):
-            at.residual[k], at.limit[k] = np.sign(signed_weights[k]), cs[0] * signed_weights[k]
+    """Solve for each C into `betas` and `intercepts` until one needs more work than allowed. Return the count."""
+    rows = len(at.beta)
     whole = rows <= WHOLE_ROWS
     cache = full_cache(matrix, buffer, LANES) if whole else empty_cache(rows_memory, rows)
     for step in range(len(cs)):
